@@ -1,0 +1,309 @@
+//! Every value of a scene: what it is called, what the source says, and what it is set to.
+
+mod listing;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::compiler::Cache;
+use crate::wgsl::evaluate::Values;
+use crate::wgsl::link::Initializers;
+use crate::wgsl::unit::{ItemId, Unit};
+use crate::{
+    Compiler, Diagnostic, Hints, Import, Layer, Location, Setting, Shader, Shape, Sources,
+    did_you_mean,
+};
+use listing::Listing;
+
+pub(crate) type Listings = Cache<Result<Arc<Listing>, Diagnostic>>;
+
+/// The uniforms, and fields of uniforms, that are filled in without the user: each a key or a bare
+/// name, such as `halflight::frame::frame` or `view.time`.
+pub type Supplied = BTreeSet<String>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// A `const` or `override` with a value of its own, written in these bytes of its file.
+    Source { initializer: Option<Range<usize>> },
+    /// A constant that is computed from others.
+    Derived,
+    /// A field of a uniform that nothing supplies.
+    Uniform,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constant {
+    /// `module::NAME`
+    pub key: String,
+    pub name: String,
+    pub module: String,
+    pub shape: Shape,
+    pub origin: Origin,
+    pub hints: Hints,
+    pub location: Location,
+    /// Counted from 1.
+    pub line: usize,
+    /// What the source says.
+    pub source: Vec<f64>,
+    /// What the source and the manifest say.
+    pub default: Vec<f64>,
+    pub value: Vec<f64>,
+}
+
+impl Constant {
+    pub fn is_editable(&self) -> bool {
+        self.origin != Origin::Derived && !self.hints.fixed
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.is_editable() && self.value != self.default
+    }
+
+    pub fn range(&self) -> Option<crate::Range> {
+        self.hints.range_for(&self.shape, &self.default)
+    }
+
+    /// Whether `name` is its key, its bare name, or the end of its key from some `::` on.
+    fn answers_to(&self, name: &str) -> bool {
+        let full = format!("::{}::{}", self.module, self.name);
+        self.key == name || full.strip_suffix(name).is_some_and(|rest| rest.ends_with("::"))
+    }
+
+    /// The form that `constants --json` prints.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::json!({
+            "name": self.name,
+            "key": self.key,
+            "module": self.module,
+            "type": self.shape.to_string(),
+            "value": self.shape.to_json(&self.value),
+            "default": self.shape.to_json(&self.default),
+            "range": self.range().map(|range| [range.min, range.max]),
+            "doc": self.hints.doc,
+            "file": self.location.file.name,
+            "line": self.line,
+            "editable": self.is_editable(),
+        })
+    }
+}
+
+/// A unit with the values that it is compiled under.
+#[derive(Debug)]
+pub(crate) struct Bound {
+    pub unit: Arc<Unit>,
+    pub digest: u64,
+    pub initializers: Initializers,
+    pub values: Values,
+    pub editable: BTreeSet<ItemId>,
+}
+
+#[derive(Debug, Default)]
+pub struct Catalogue {
+    /// By module, the scene's own first; within a module, in the order of the file.
+    pub constants: Vec<Constant>,
+    /// Settings that do not fit, and annotations that are not understood.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The keys of the settings that gave way to a value edited in the file.
+    pub superseded: Vec<String>,
+    /// The names of the window's settings that fit no constant.
+    pub leftovers: Vec<String>,
+    by_key: HashMap<String, usize>,
+    bounds: HashMap<u64, Arc<Bound>>,
+}
+
+impl Catalogue {
+    pub(crate) fn new(
+        compiler: &mut Compiler,
+        sources: &mut dyn Sources,
+        shaders: &[Shader],
+        named: &[String],
+        supplied: &Supplied,
+        settings: &[Setting],
+    ) -> Result<Self, Diagnostic> {
+        let mut catalogue = Self::default();
+        let mut listings = BTreeMap::new();
+        let mut order = Vec::new();
+        for Shader { unit, .. } in shaders {
+            let key = crate::digest(&(unit.digest, named, supplied));
+            let list =
+                || Listing::new(&mut compiler.evaluator, unit, named, supplied).map(Arc::new);
+            let listing = compiler.listings.get(key, list).clone()?;
+            if listings.insert(unit.digest, listing.clone()).is_none() {
+                order.push(listing);
+            }
+        }
+        catalogue.gather(&order);
+        for setting in settings {
+            if let Err(message) = catalogue.apply(setting, compiler, sources, shaders) {
+                let mut diagnostic = Diagnostic::error(message).at(setting.location.clone());
+                if setting.layer == Layer::Window {
+                    diagnostic.severity = crate::Severity::Warning;
+                    catalogue.leftovers.push(setting.name.clone());
+                }
+                catalogue.diagnostics.push(diagnostic);
+            }
+        }
+        // In reverse, so that a derived constant ends up with the first shader's value.
+        for listing in order.iter().rev() {
+            catalogue.bind(compiler, listing)?;
+        }
+        Ok(catalogue)
+    }
+
+    fn gather(&mut self, listings: &[Arc<Listing>]) {
+        let mut seen = BTreeSet::new();
+        for listing in listings {
+            let fresh = listing.entries.iter().filter(|(_, constant)| seen.insert(&constant.key));
+            self.constants.extend(fresh.map(|(_, constant)| constant.clone()));
+            for warning in &listing.warnings {
+                if !self.diagnostics.contains(warning) {
+                    self.diagnostics.push(warning.clone());
+                }
+            }
+        }
+        self.constants.sort_by_cached_key(|c| (!c.location.file.own, c.module.clone(), c.line));
+        self.by_key = self.constants.iter().enumerate().map(|(i, c)| (c.key.clone(), i)).collect();
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Constant> {
+        self.by_key.get(key).map(|&index| &self.constants[index])
+    }
+
+    fn position(&self, name: &str) -> Result<Option<usize>, String> {
+        if let Some(&index) = self.by_key.get(name) {
+            return Ok(Some(index));
+        }
+        let last = name.rsplit("::").next().unwrap_or(name);
+        let matches = |&index: &usize| {
+            self.constants[index].name == last && self.constants[index].answers_to(name)
+        };
+        match (0..self.constants.len()).filter(matches).collect::<Vec<_>>().as_slice() {
+            [] => Ok(None),
+            [index] => Ok(Some(*index)),
+            several => {
+                let keys: Vec<_> =
+                    several.iter().map(|&i| self.constants[i].key.as_str()).collect();
+                Err(format!("`{name}` is ambiguous; write one of: {}", keys.join(", ")))
+            }
+        }
+    }
+
+    /// The constant with this key or bare name.
+    pub fn find(&self, name: &str) -> Result<&Constant, String> {
+        self.position(name)?.map(|index| &self.constants[index]).ok_or_else(|| self.unknown(name))
+    }
+
+    fn unknown(&self, name: &str) -> String {
+        let known =
+            self.constants.iter().map(|c| if name.contains("::") { &c.key } else { &c.name });
+        format!("there is no constant `{name}`{}", did_you_mean(name, known))
+    }
+
+    fn apply(
+        &mut self,
+        setting: &Setting,
+        compiler: &mut Compiler,
+        sources: &mut dyn Sources,
+        shaders: &[Shader],
+    ) -> Result<(), String> {
+        let name = &setting.name;
+        let Some(index) = self.position(name)? else {
+            let inactive = self.is_inactive(name, compiler, sources, shaders);
+            return if inactive { Ok(()) } else { Err(self.unknown(name)) };
+        };
+        let constant = &mut self.constants[index];
+        if setting.over.as_ref().is_some_and(|over| *over != constant.source) {
+            self.superseded.push(constant.key.clone());
+            return Ok(());
+        }
+        if constant.origin == Origin::Derived {
+            return Err(format!("`{name}` is computed from other constants; set those"));
+        }
+        if constant.hints.fixed {
+            return Err(format!("`{name}` is marked `@fixed`"));
+        }
+        let read = setting.value.read(&constant.shape, &constant.hints);
+        constant.value = read.map_err(|why| format!("`{name}`: {why}"))?;
+        if setting.layer == Layer::Manifest {
+            constant.default.clone_from(&constant.value);
+        }
+        Ok(())
+    }
+
+    /// Whether `name` is declared, though nothing reaches it under the present defines.
+    fn is_inactive(
+        &self,
+        name: &str,
+        compiler: &mut Compiler,
+        sources: &mut dyn Sources,
+        shaders: &[Shader],
+    ) -> bool {
+        let (module, last) = name.rsplit_once("::").unwrap_or(("", name));
+        let (variable, field) = last.split_once('.').unzip();
+        let variable = variable.unwrap_or(last);
+        // A uniform that is in use has all its fields listed.
+        if field.is_some()
+            && self.constants.iter().any(|c| c.name.split('.').next() == Some(variable))
+        {
+            return false;
+        }
+        let modules = shaders.iter().flat_map(|shader| &shader.unit.modules);
+        let mut scans: Vec<_> = modules.map(|module| module.scan.clone()).collect();
+        if !module.is_empty() {
+            scans.retain(|scan| format!("::{}", scan.module).ends_with(&format!("::{module}")));
+            if scans.is_empty() {
+                let file = sources.shader(&Import::Module(module.to_owned()), None).ok().flatten();
+                scans.extend(file.and_then(|file| compiler.loader.scan(&file).ok()));
+            }
+        }
+        let mut declarations = scans.iter().flat_map(|scan| &scan.declarations);
+        declarations.any(|declared| {
+            (declared.key == variable || declared.name == variable)
+                && declared.is_constant == field.is_none()
+        })
+    }
+
+    /// Gives one unit the values that have been set, and reads back the constants that follow them.
+    fn bind(&mut self, compiler: &mut Compiler, listing: &Listing) -> Result<(), Diagnostic> {
+        let unit = &listing.unit;
+        let mut changed = Vec::new();
+        for (id, declared) in &listing.entries {
+            let set = &self.constants[self.by_key[&declared.key]];
+            if matches!(declared.origin, Origin::Source { .. })
+                && set.value != set.source
+                && set.shape == declared.shape
+            {
+                changed.push((
+                    *id,
+                    declared.shape.expression(&set.value, !listing.values[id].is_abstract),
+                ));
+            }
+        }
+        let digest = crate::digest(&(unit.digest, &changed, listing.entries.len()));
+        let bind = || {
+            let mut initializers = listing.initializers.clone();
+            initializers.extend(changed);
+            let values = compiler.evaluator.evaluate(unit, &listing.reached, &initializers)?;
+            let editable = listing
+                .entries
+                .iter()
+                .filter(|(_, c)| c.is_editable() && c.origin != Origin::Uniform);
+            let editable = editable.map(|(id, _)| *id).collect();
+            Ok(Arc::new(Bound { unit: unit.clone(), digest, initializers, values, editable }))
+        };
+        let bound = compiler.bounds.get(digest, bind).clone()?;
+        for (id, declared) in listing.entries.iter().filter(|(_, c)| c.origin == Origin::Derived) {
+            if let Some(value) = bound.values.get(id) {
+                let constant = &mut self.constants[self.by_key[&declared.key]];
+                (constant.shape, constant.value) = (value.shape.clone(), value.numbers.clone());
+            }
+        }
+        self.bounds.insert(unit.digest, bound);
+        Ok(())
+    }
+
+    pub(crate) fn bound(&self, shader: &Shader) -> &Bound {
+        &self.bounds[&shader.unit.digest]
+    }
+}

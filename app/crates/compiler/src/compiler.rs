@@ -1,0 +1,192 @@
+//! The steps of a build, and what is kept between builds.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use naga::ShaderStage;
+
+use crate::catalogue::{Bound, Catalogue, Listings, Supplied};
+use crate::program::History;
+use crate::wgsl::evaluate::Evaluator;
+use crate::wgsl::link::Linked;
+use crate::wgsl::unit::{ItemId, Loader, Unit};
+use crate::{Defines, Diagnostic, Location, Mode, Program, Setting, SourceFile, Sources, ir};
+
+/// Results by digest. An entry goes once a whole successful build has not asked for it.
+pub(crate) struct Cache<T>(HashMap<u64, (T, bool)>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T> Cache<T> {
+    pub fn get(&mut self, key: u64, make: impl FnOnce() -> T) -> &mut T {
+        let (value, used) = self.0.entry(key).or_insert_with(|| (make(), true));
+        *used = true;
+        value
+    }
+
+    pub fn holds(&self, key: u64) -> bool {
+        self.0.contains_key(&key)
+    }
+
+    pub fn sweep(&mut self) {
+        self.0.retain(|_, (_, used)| std::mem::take(used));
+    }
+}
+
+/// A file with its imports, under one set of defines.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub(crate) unit: Arc<Unit>,
+    /// Stays the same while the files are edited.
+    identity: u64,
+}
+
+/// An entry point of a [`Shader`].
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub stage: ShaderStage,
+    pub location: Location,
+    id: ItemId,
+}
+
+/// A define that a shader tests.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Switch {
+    /// Whether its value matters, and not just whether it is defined.
+    pub has_value: bool,
+    /// What a `#define` in the shader makes it.
+    pub in_source: Option<crate::Define>,
+}
+
+impl Shader {
+    pub fn file(&self) -> &Arc<SourceFile> {
+        &self.unit.modules[self.unit.root()].scan.file
+    }
+
+    /// The shader and all that it imports.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.unit.modules.iter().map(|module| &module.scan.file)
+    }
+
+    /// The files that declare something called `name`.
+    pub fn files_declaring<'a>(
+        &'a self,
+        name: &'a str,
+    ) -> impl Iterator<Item = &'a Arc<SourceFile>> {
+        self.unit
+            .modules
+            .iter()
+            .filter(move |module| module.by_name.contains_key(name))
+            .map(|module| &module.scan.file)
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        let unit = &self.unit;
+        let entry = |id| {
+            let stage = unit.item(id).stage?;
+            Some(Entry { name: unit.name(id).to_owned(), stage, location: unit.locate(id), id })
+        };
+        unit.items_of(unit.root()).filter_map(entry).collect()
+    }
+
+    pub fn switches(&self) -> BTreeMap<String, Switch> {
+        let own = &self.unit.modules[self.unit.root()].scan.defines;
+        let mut switches = BTreeMap::new();
+        for (name, &has_value) in self.unit.modules.iter().flat_map(|module| &module.scan.mentions)
+        {
+            let unseen = Switch { has_value, in_source: own.get(name).copied() };
+            switches.entry(name.clone()).or_insert(unseen).has_value |= has_value;
+        }
+        switches
+    }
+}
+
+/// Builds shaders. A build is [`Self::load`] for each shader, [`Self::catalogue`] once, then
+/// [`Self::check`] and [`Self::program`], and at last [`Self::sweep`].
+#[derive(Default)]
+pub struct Compiler {
+    pub(crate) loader: Loader,
+    pub(crate) evaluator: Evaluator,
+    pub(crate) listings: Listings,
+    pub(crate) bounds: Cache<Result<Arc<Bound>, Diagnostic>>,
+    checks: Cache<Result<(), Diagnostic>>,
+    histories: Cache<History>,
+}
+
+impl Compiler {
+    pub fn load(
+        &mut self,
+        sources: &mut dyn Sources,
+        file: &Arc<SourceFile>,
+        defines: &Defines,
+    ) -> Result<Shader, Diagnostic> {
+        let unit = self.loader.load(sources, file, defines)?;
+        Ok(Shader { unit, identity: crate::digest(&(&file.name, defines)) })
+    }
+
+    /// Lists the values that `shaders` reach, or that are `named` elsewhere, and applies `settings`
+    /// to them in order.
+    pub fn catalogue(
+        &mut self,
+        sources: &mut dyn Sources,
+        shaders: &[Shader],
+        named: &[String],
+        supplied: &Supplied,
+        settings: &[Setting],
+    ) -> Result<Catalogue, Diagnostic> {
+        Catalogue::new(self, sources, shaders, named, supplied, settings)
+    }
+
+    /// Parses and validates all of a shader and its imports with the values compiled in, reached
+    /// or not. The errors that an author should see come from here.
+    pub fn check(&mut self, shader: &Shader, catalogue: &Catalogue) -> Result<(), Diagnostic> {
+        let bound = catalogue.bound(shader);
+        let check = || {
+            let unit = &bound.unit;
+            let mut linked = Linked::new(unit);
+            let items: Vec<_> = unit.items().collect();
+            linked.items(unit, &items, &bound.initializers, |id| id.module == unit.root());
+            let mut module = linked.parse()?;
+            ir::renumber(&mut module, 0);
+            linked.validate(&module).map(drop)
+        };
+        self.checks.get(bound.digest, check).clone()
+    }
+
+    pub fn program(
+        &mut self,
+        shader: &Shader,
+        entry: &Entry,
+        catalogue: &Catalogue,
+        mode: Mode,
+    ) -> Result<Arc<Program>, Diagnostic> {
+        let key = crate::digest(&(shader.identity, &entry.name, mode));
+        let program = self.histories.get(key, History::default).compile(
+            catalogue.bound(shader),
+            entry.id,
+            mode,
+        );
+        program.map_err(|error| self.check(shader, catalogue).err().unwrap_or(error))
+    }
+
+    /// Forgets what was not used since the last sweep. What is known about entry points goes only
+    /// after a build that `succeeded`, since a failed one stops before it comes to them.
+    pub fn sweep(&mut self, succeeded: bool) {
+        self.loader.sweep();
+        if succeeded {
+            self.evaluator.sweep();
+            self.listings.sweep();
+            self.bounds.sweep();
+            // A build that checks nothing says nothing about which checks are still of use.
+            if self.checks.0.values().any(|(_, used)| *used) {
+                self.checks.sweep();
+            }
+            self.histories.sweep();
+        }
+    }
+}

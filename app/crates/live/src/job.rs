@@ -1,0 +1,160 @@
+//! A scene as a command sees it: baked, and independent of any window.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use halflight_compiler::{Diagnostic, Layer, Mode};
+use halflight_plan::{Abilities, Build, FrameState, Request};
+use halflight_project::{Preset, Scene};
+use halflight_renderer::{Gpu, Pipelines, Prepared, Renderer};
+
+use crate::{Changes, DEFAULT_SIZE, Options, Workspace};
+
+/// Why something could not be done: at least one error, and any warnings.
+#[derive(Debug)]
+pub struct Failure(pub Vec<Diagnostic>);
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl From<halflight_renderer::Error> for Failure {
+    fn from(error: halflight_renderer::Error) -> Self {
+        Diagnostic::from(error).into()
+    }
+}
+
+pub struct Job {
+    pub workspace: Workspace,
+    pub options: Options,
+    /// With the flags put over it.
+    pub preset: Preset,
+    pub state: FrameState,
+}
+
+/// A scene that is ready to be drawn.
+pub struct Rendering {
+    pub prepared: Arc<Prepared>,
+    pub renderer: Renderer,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Job {
+    pub fn new(scene: Scene, options: &Options) -> Result<Self, Diagnostic> {
+        let preset = options.merged_preset(&scene)?;
+        Ok(Self {
+            state: options.frame_state(&preset),
+            workspace: Workspace::new(scene),
+            options: options.clone(),
+            preset,
+        })
+    }
+
+    /// With no `gpu`, the scene is checked against a generous one.
+    pub fn request(&self, gpu: Option<&Gpu>) -> Request {
+        Request {
+            size: self.options.size.unwrap_or(DEFAULT_SIZE),
+            mode: Mode::Baked,
+            verify: true,
+            settings: self.options.settings(&self.preset, Layer::Command),
+            project_defines: self.workspace.scene.project.settings.defines.clone(),
+            defines: self.preset.defines.clone(),
+            assets: self.preset.assets.clone(),
+            loop_budget: self.options.loop_budget,
+            abilities: gpu.map_or_else(Abilities::generous, |gpu| gpu.abilities.clone()),
+        }
+    }
+
+    pub fn build(&mut self, gpu: Option<&Gpu>) -> Build {
+        self.workspace.build(&self.request(gpu))
+    }
+
+    /// Like [`Self::build`] with no GPU, but a lone file that cannot be drawn is taken as a module.
+    pub fn inspect(&mut self) -> Build {
+        let request = self.request(None);
+        let guest =
+            self.workspace.snapshot.begin(&request.assets).ok().and_then(|source| source.guest);
+        let module = guest.map(|file| self.workspace.check_module(&file, &request));
+        let scene = self.workspace.build(&request);
+        match module {
+            Some(module)
+                if scene.has_errors() && (module.has_errors() || request.assets.is_empty()) =>
+            {
+                module
+            }
+            _ => scene,
+        }
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, pipelines: &mut Pipelines) -> Result<Rendering, Failure> {
+        Rendering::new(self.build(Some(gpu)), gpu, pipelines)
+    }
+
+    fn own_files(&self) -> Vec<PathBuf> {
+        let scene = &self.workspace.scene;
+        let preset = self.options.preset.as_ref().and_then(|name| scene.presets.locate(name).ok());
+        preset.into_iter().chain(scene.project.marker.clone()).collect()
+    }
+
+    /// Refuses an output that would replace one of the scene's inputs.
+    pub fn check_output(&self, path: &Path) -> Result<(), Diagnostic> {
+        let is_same = |input: PathBuf| {
+            input
+                .canonicalize()
+                .is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
+        };
+        match self.workspace.snapshot.has_read(path) || self.own_files().into_iter().any(is_same) {
+            true => Err(Diagnostic::error(format!(
+                "{} is one of the scene's own files; choose another output",
+                path.display()
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// Waits until a file that the job depends on has changed. `reopen` gives the scene afresh, for
+    /// when that is the project's file or the preset.
+    pub fn wait_for_change(
+        &mut self,
+        changes: &mut Changes,
+        reopen: impl Fn() -> Result<Scene, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let own = self.own_files();
+        let contents = || own.iter().map(|path| std::fs::read(path).ok()).collect::<Vec<_>>();
+        let before = contents();
+        loop {
+            let mut list = self.workspace.watch_list();
+            list.files.extend(own.clone());
+            let changed = changes.wait(list);
+            let differs = self.workspace.snapshot.refresh(&changed);
+            if own.iter().any(|path| changed.contains(path)) && contents() != before {
+                return Self::new(reopen()?, &self.options).map(|job| *self = job);
+            }
+            if differs {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Rendering {
+    pub(crate) fn new(build: Build, gpu: &Gpu, pipelines: &mut Pipelines) -> Result<Self, Failure> {
+        let Some(plan) = build.plan else { return Err(Failure(build.diagnostics)) };
+        Ok(Self {
+            prepared: pipelines.prepare(plan)?,
+            renderer: Renderer::new(gpu),
+            warnings: build.diagnostics,
+        })
+    }
+
+    /// The resource of this name, or else the scene's output.
+    pub fn target(&self, name: Option<&str>) -> Result<usize, Diagnostic> {
+        name.map_or(Ok(self.prepared.plan.output), |name| self.prepared.plan.resource(name))
+    }
+
+    pub fn render(&mut self, state: &FrameState, target: usize) -> Result<(), Failure> {
+        Ok(self.renderer.render(&self.prepared, state, &[target])?)
+    }
+}

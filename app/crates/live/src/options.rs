@@ -1,0 +1,71 @@
+//! What the user asks for on top of a scene's files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use halflight_compiler::{Defines, Diagnostic, Given, Layer, Setting};
+use halflight_plan::FrameState;
+use halflight_project::{Preset, Scene, absolute, portable, split_asset};
+
+pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+
+/// A preset, and the flags that go over it.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// A name or a file.
+    pub preset: Option<String>,
+    /// Each a constant's name and a value as it was typed.
+    pub values: Vec<(String, String)>,
+    pub defines: Defines,
+    /// By name, paths from the current folder.
+    pub assets: BTreeMap<String, String>,
+    pub time: Option<f64>,
+    pub fps: Option<f64>,
+    pub size: Option<[u32; 2]>,
+    pub loop_budget: Option<u32>,
+    pub libraries: Vec<PathBuf>,
+    pub adapter: Option<String>,
+}
+
+/// An asset as a build takes it: by its absolute path.
+pub(crate) fn absolute_asset(asset: &str) -> String {
+    let (prefix, path) = split_asset(asset);
+    format!("{prefix}{}", portable(&absolute(Path::new(path))))
+}
+
+impl Options {
+    /// The preset with the flags' defines, assets and time put over it.
+    pub(crate) fn merged_preset(&self, scene: &Scene) -> Result<Preset, Diagnostic> {
+        let mut preset = self
+            .preset
+            .as_ref()
+            .map(|name| scene.presets.load(name))
+            .transpose()?
+            .unwrap_or_default();
+        preset.defines.extend(self.defines.clone());
+        preset
+            .assets
+            .extend(self.assets.iter().map(|(name, asset)| (name.clone(), absolute_asset(asset))));
+        preset.time = self.time.or(preset.time);
+        Ok(preset)
+    }
+
+    /// The preset's values, then the flags'.
+    pub(crate) fn settings(&self, preset: &Preset, layer: Layer) -> Vec<Setting> {
+        let typed = self
+            .values
+            .iter()
+            .map(|(name, text)| Setting::new(name, Given::Text(text.clone()), layer));
+        preset.settings(layer).into_iter().chain(typed).collect()
+    }
+
+    pub(crate) fn frame_state(&self, preset: &Preset) -> FrameState {
+        let plain = FrameState::default();
+        FrameState {
+            time: preset.time.unwrap_or(plain.time),
+            fps: self.fps.unwrap_or(plain.fps),
+            pose: preset.camera,
+            ..plain
+        }
+    }
+}

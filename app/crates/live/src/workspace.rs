@@ -1,0 +1,52 @@
+//! A scene with its files and all that has been compiled from them.
+
+use std::sync::Arc;
+
+use halflight_compiler::{Compiler, SourceFile};
+use halflight_plan::{Build, Request};
+use halflight_project::{Scene, Snapshot, WatchList};
+
+pub struct Workspace {
+    pub scene: Scene,
+    pub snapshot: Snapshot,
+    compiler: Compiler,
+}
+
+impl Workspace {
+    pub fn new(scene: Scene) -> Self {
+        Self { snapshot: Snapshot::new(&scene), scene, compiler: Compiler::default() }
+    }
+
+    pub fn build(&mut self, request: &Request) -> Build {
+        self.build_with(request, None)
+    }
+
+    pub(crate) fn build_with(
+        &mut self,
+        request: &Request,
+        epilogue: Option<Arc<SourceFile>>,
+    ) -> Build {
+        let mut source = match self.snapshot.begin(&request.assets) {
+            Ok(source) => source,
+            Err(error) => return Build::failed(error),
+        };
+        source.epilogue = epilogue;
+        let build = halflight_plan::build(&mut self.compiler, &mut self.snapshot, &source, request);
+        if build.plan.is_some() {
+            self.snapshot.drop_unused();
+        }
+        build
+    }
+
+    /// Compiles one file by itself.
+    pub(crate) fn check_module(&mut self, file: &Arc<SourceFile>, request: &Request) -> Build {
+        halflight_plan::check_module(&mut self.compiler, &mut self.snapshot, file, request)
+    }
+
+    /// The scene's files, and the project's own.
+    pub(crate) fn watch_list(&self) -> WatchList {
+        let mut list = self.snapshot.watch_list();
+        list.files.extend(self.scene.project.marker.clone());
+        list
+    }
+}

@@ -1,0 +1,531 @@
+//! Sizes the manifest's textures and buffers, and loads its assets.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use glam::{DVec3, EulerRot, Mat4, Quat, Vec3};
+use halflight_compiler::{Binding, BindingKind, Diagnostic, Location, Program, did_you_mean};
+use wgpu_types::{self as wgt, TextureFormat as Format, TextureUsages as Usages};
+
+use super::numbers::Numbers;
+use super::{Build, Context, Files, Place};
+use crate::asset::{Image, Mesh, Pixels};
+use crate::manifest::{self, ColorSpace, Dimension, Number};
+use crate::{Bound, Layout, Resource, ResourceKind, Step, Texture, View, Work};
+
+/// The most memory that a scene's textures and buffers may take together.
+const MAX_BYTES: u64 = 8 << 30;
+const MAX_SEGMENTS: u32 = 2048;
+/// What a resource's name ends in to mean its contents from before the frame.
+pub const PREVIOUS: &str = "_previous";
+
+#[derive(Default)]
+pub struct Resources {
+    pub list: Vec<Resource>,
+    pub meshes: Vec<Mesh>,
+    /// By name, the resource that is read and the one that is written. They differ where a file
+    /// has replaced what passes make.
+    names: HashMap<String, (usize, usize)>,
+}
+
+impl Resources {
+    pub fn new(
+        context: &Context,
+        files: &mut dyn Files,
+        programs: &[Vec<Arc<Program>>],
+        build: &mut Build,
+    ) -> Result<Self, Diagnostic> {
+        let Context { manifest, root, request, .. } = context;
+        let numbers = |table: &str, name: &str| Numbers {
+            context,
+            place: root.at(table).at(name),
+            index: None,
+        };
+        let mut resources = Self::default();
+        for (name, written) in &manifest.textures {
+            resources.add_texture(&numbers("textures", name), files, name, written)?;
+        }
+        for (name, written) in &manifest.buffers {
+            resources.add_buffer(&numbers("buffers", name), programs, name, written)?;
+        }
+        for (name, written) in &manifest.meshes {
+            let mesh = mesh(&numbers("meshes", name), files, name, written)?;
+            let place = root.at("meshes").at(name);
+            mesh.model
+                .warnings
+                .iter()
+                .for_each(|text| build.report(Diagnostic::warning(text).at(place.location())));
+            resources.meshes.push(mesh);
+        }
+        if root.source.guest.is_some() {
+            for program in programs.iter().flatten() {
+                for (binding, variable) in program.code.bindings.iter().zip(&program.variables) {
+                    let location = variable.as_ref().map(|(_, location)| location.clone());
+                    resources.stand_in(
+                        &numbers("textures", &binding.name),
+                        files,
+                        binding,
+                        location,
+                        build,
+                    )?;
+                }
+            }
+        }
+        let known = || resources.names.keys().chain(manifest.meshes.keys());
+        if let Some(name) = request.assets.keys().find(|&name| !known().any(|known| known == name))
+        {
+            let message = format!(
+                "there is no texture or mesh `{name}` to replace{}",
+                did_you_mean(name, known())
+            );
+            // In a lone shader, a texture may fall out of use in the middle of an edit.
+            let is_live = request.mode == halflight_compiler::Mode::Live;
+            build.report(if is_live {
+                Diagnostic::warning(message)
+            } else {
+                Diagnostic::error(message)
+            });
+        }
+        let bytes = resources.list.iter().map(|resource| match &resource.kind {
+            ResourceKind::Texture(texture) => texture.layout.bytes(),
+            ResourceKind::Buffer { size } => *size,
+        });
+        let total: u64 = bytes.sum();
+        root.at("textures").require(total <= MAX_BYTES, || {
+            format!(
+                "the textures and buffers need {} MiB, which is over the limit of {} MiB",
+                total >> 20,
+                MAX_BYTES >> 20
+            )
+        })?;
+        Ok(resources)
+    }
+
+    fn push(&mut self, name: &str, kind: ResourceKind, place: &Place) -> Result<(), Diagnostic> {
+        let index = self.list.len();
+        place.require(self.names.insert(name.to_owned(), (index, index)).is_none(), || {
+            format!("`{name}` names both a texture and a buffer")
+        })?;
+        self.list.push(Resource {
+            name: name.to_owned(),
+            kind,
+            is_history: false,
+            is_cleared: false,
+            is_replaced: false,
+        });
+        Ok(())
+    }
+
+    fn add_texture(
+        &mut self,
+        numbers: &Numbers,
+        files: &mut dyn Files,
+        name: &str,
+        written: &manifest::Texture,
+    ) -> Result<(), Diagnostic> {
+        let place = &numbers.place;
+        let Some(path) = numbers.context.request.assets.get(name).or(written.file.as_ref()) else {
+            return self.push(name, ResourceKind::Texture(texture(numbers, written, None)?), place);
+        };
+        let (space, path) = path
+            .strip_prefix("linear:")
+            .map_or((written.color_space, path.as_str()), |path| (Some(ColorSpace::Linear), path));
+        let image = files.image(path).map_err(|why| place.at("file").error(why))?;
+        let is_color = image.is_integer && written.format.is_none_or(|format| format.is_srgb());
+        let image = (image, space.map_or(is_color, |space| space == ColorSpace::Srgb));
+        let mut target = None;
+        if written.format.is_some() {
+            target = Some(self.list.len());
+            self.push(name, ResourceKind::Texture(texture(numbers, written, None)?), place)?;
+            self.list.last_mut().into_iter().for_each(|resource| resource.is_replaced = true);
+            self.names.remove(name);
+        }
+        self.push(name, ResourceKind::Texture(texture(numbers, written, Some(image))?), place)?;
+        self.names
+            .entry(name.to_owned())
+            .and_modify(|(_, written)| *written = target.unwrap_or(*written));
+        Ok(())
+    }
+
+    fn add_buffer(
+        &mut self,
+        numbers: &Numbers,
+        programs: &[Vec<Arc<Program>>],
+        name: &str,
+        written: &manifest::Buffer,
+    ) -> Result<(), Diagnostic> {
+        let Context { manifest, request, .. } = numbers.context;
+        let count = written
+            .count
+            .as_ref()
+            .map(|count| numbers.at("count").whole(count, 0..=u32::MAX))
+            .transpose()?;
+        let mut most = 4;
+        for (pass, programs) in manifest.passes.iter().zip(programs) {
+            for binding in programs.iter().flat_map(|program| &program.code.bindings) {
+                let bound =
+                    pass.bind.get(&binding.name).map_or(&binding.name, |view| &view.0.texture);
+                let size = match binding.kind {
+                    _ if bound != name && bound.strip_suffix(PREVIOUS) != Some(name) => continue,
+                    BindingKind::Storage { size, stride: Some(stride), .. } => {
+                        let count = count.ok_or_else(|| {
+                            numbers.place.error(format!(
+                                "`{name}` ends in an array with no length, so it needs a `count`"
+                            ))
+                        })?;
+                        size + stride * u64::from(count.max(1))
+                    }
+                    BindingKind::Storage { size, .. } | BindingKind::Uniform { size, .. } => size,
+                    _ => continue,
+                };
+                most = most.max(size.next_multiple_of(4));
+            }
+        }
+        let limit = request
+            .abilities
+            .limits
+            .max_storage_buffer_binding_size
+            .min(request.abilities.limits.max_buffer_size);
+        numbers.place.require(most <= limit, || {
+            format!("`{name}` needs {most} bytes, which is over the adapter's limit of {limit}")
+        })?;
+        self.push(name, ResourceKind::Buffer { size: most }, &numbers.place)
+    }
+
+    /// Supplies a lone shader's texture with the file that the user gave, or with a checker.
+    fn stand_in(
+        &mut self,
+        numbers: &Numbers,
+        files: &mut dyn Files,
+        binding: &Binding,
+        location: Option<Location>,
+        build: &mut Build,
+    ) -> Result<(), Diagnostic> {
+        static CHECKERS: LazyLock<[Arc<Image>; 2]> =
+            LazyLock::new(|| [1, 6].map(|layers| Arc::new(Image::checker(layers))));
+        let name = &binding.name;
+        let has_materials =
+            !self.meshes.is_empty() && super::bindings::material_slot(name, "_texture").is_some();
+        let BindingKind::Texture { dimension, class, .. } = binding.kind else { return Ok(()) };
+        if has_materials || self.find(name, false).is_some() {
+            return Ok(());
+        }
+        let format = match class {
+            naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, multi: false } => {
+                Some(Format::Rgba8Uint)
+            }
+            naga::ImageClass::Sampled { kind: naga::ScalarKind::Sint, multi: false } => {
+                Some(Format::Rgba16Sint)
+            }
+            naga::ImageClass::Sampled { multi: false, .. } => None,
+            naga::ImageClass::Depth { multi: false } => Some(Format::Depth32Float),
+            _ => return Ok(()),
+        };
+        let dimension = match dimension {
+            naga::ImageDimension::Cube => Dimension::Cube,
+            naga::ImageDimension::D3 => Dimension::Volume,
+            _ => Dimension::Flat,
+        };
+        let written = manifest::Texture { format, dimension, ..Default::default() };
+        if numbers.context.request.assets.contains_key(name) {
+            return self.add_texture(numbers, files, name, &written);
+        }
+        let advice = format!("drop an image on the window, or give `--asset {name}=FILE`");
+        build.report(
+            Diagnostic::warning(format!("nothing supplies `{name}`, so it shows a checker"))
+                .at(location)
+                .note(advice),
+        );
+        build.stand_ins.push(name.clone());
+        let checker = CHECKERS[usize::from(dimension == Dimension::Cube)].clone();
+        self.push(
+            name,
+            ResourceKind::Texture(texture(numbers, &written, Some((checker, format.is_none())))?),
+            &numbers.place,
+        )
+    }
+
+    /// The whole of the resource called `name`, or `name_previous`.
+    pub fn find(&self, name: &str, to_write: bool) -> Option<View> {
+        let current = self.names.get(name).map(|found| (found, false));
+        let (&(read, written), previous) =
+            current.or_else(|| Some((self.names.get(name.strip_suffix(PREVIOUS)?)?, true)))?;
+        let resource = if to_write { written } else { read };
+        let (mips, layers) =
+            self.list[resource].texture().map_or((1, 1), |t| (t.layout.mips, t.layout.size[2]));
+        Some(View { resource, previous, mips: 0..mips, layers: 0..layers })
+    }
+
+    pub fn names(&self, textures: bool) -> impl Iterator<Item = &String> {
+        self.list
+            .iter()
+            .filter(move |r| r.texture().is_some() == textures)
+            .map(|resource| &resource.name)
+    }
+
+    pub fn texture(&self, name: &str, place: &Place) -> Result<(usize, &Texture), Diagnostic> {
+        let found =
+            self.names.get(name).and_then(|&(index, _)| Some((index, self.list[index].texture()?)));
+        found.ok_or_else(|| {
+            place.error(format!(
+                "there is no texture `{name}`{}",
+                did_you_mean(name, self.names(true))
+            ))
+        })
+    }
+
+    /// Adds the usages that a step needs of its textures.
+    pub fn note_usage(&mut self, step: &Step) {
+        let mut add = |view: &View, usage| {
+            if let ResourceKind::Texture(texture) = &mut self.list[view.resource].kind {
+                texture.usage |= usage;
+            }
+        };
+        for stage in &step.stages {
+            for (binding, bound) in stage.program.code.bindings.iter().zip(&stage.bound) {
+                if let (
+                    BindingKind::Texture {
+                        class: naga::ImageClass::Storage { access, .. }, ..
+                    },
+                    Bound::Texture(view, _),
+                ) = (&binding.kind, bound)
+                {
+                    let is_atomic = access.contains(naga::StorageAccess::ATOMIC);
+                    add(
+                        view,
+                        Usages::STORAGE_BINDING
+                            | if is_atomic { Usages::STORAGE_ATOMIC } else { Usages::empty() },
+                    );
+                }
+            }
+        }
+        if let Work::Draw(draw) = &step.work {
+            draw.colors.iter().for_each(|color| add(&color.view, Usages::RENDER_ATTACHMENT));
+        }
+    }
+}
+
+fn texture(
+    numbers: &Numbers,
+    written: &manifest::Texture,
+    image: Option<(Arc<Image>, bool)>,
+) -> Result<Texture, Diagnostic> {
+    let (place, abilities) = (&numbers.place, &numbers.context.request.abilities);
+    let filters = |format| {
+        (abilities.format)(format)
+            .is_some_and(|f| f.flags.contains(wgt::TextureFormatFeatureFlags::FILTERABLE))
+    };
+    let natural = image.as_ref().map(|(image, srgb)| match image.pixels {
+        Pixels::Bytes(_) if *srgb => Format::Rgba8UnormSrgb,
+        Pixels::Bytes(_) => Format::Rgba8Unorm,
+        Pixels::Floats(_) if filters(Format::Rgba32Float) => Format::Rgba32Float,
+        Pixels::Floats(_) => Format::Rgba16Float,
+    });
+    let format = written
+        .format
+        .or(natural)
+        .ok_or_else(|| place.error("a texture needs a `format` or a `file`"))?;
+    let mut layout = Layout {
+        format,
+        dimension: written.dimension,
+        size: size(numbers, written, image.as_ref().map(|(image, _)| &**image))?,
+        mips: 1,
+        samples: 1,
+    };
+    let name = layout.format_name();
+    let features = (abilities.format)(format).filter(|_| !format.is_multi_planar_format());
+    let features = features
+        .ok_or_else(|| place.at("format").error(format!("this adapter has no format `{name}`")))?;
+
+    let is_plain_file = image.is_some() && written.format.is_none();
+    layout.mips = match &written.mips {
+        Some(Number::Expression(text)) if text == "all" => layout.most_mips(),
+        mips => numbers
+            .whole_or("mips", mips, 1..=32, if is_plain_file { 32 } else { 1 })?
+            .min(layout.most_mips()),
+    };
+    layout.samples = numbers.whole_or("samples", &written.samples, 1..=16, 1)?;
+    let samples = place.at("samples");
+    samples.require(features.flags.sample_count_supported(layout.samples), || {
+        format!(
+            "this adapter takes `{name}` with {:?} samples, not {}",
+            features.flags.supported_sample_counts(),
+            layout.samples
+        )
+    })?;
+    samples.require(
+        layout.samples == 1
+            || (layout.mips, layout.size[2], layout.dimension) == (1, 1, Dimension::Flat),
+        || "a multisampled texture is 2D, with one layer and one mip".to_owned(),
+    )?;
+    place
+        .at("format")
+        .require(layout.dimension != Dimension::Volume || format.has_color_aspect(), || {
+            format!("a 3D texture cannot be `{name}`")
+        })?;
+    let (block_width, block_height) = format.block_dimensions();
+    place.at("size").require(
+        layout.size[0].is_multiple_of(block_width) && layout.size[1].is_multiple_of(block_height),
+        || format!("the size of a `{name}` texture is a multiple of {block_width}×{block_height}"),
+    )?;
+
+    let far = f64::from(!numbers.context.manifest.camera.reversed_z);
+    let initial = numbers.vector(
+        "initial",
+        &written.initial,
+        if format.has_depth_aspect() { [far; 4] } else { [0.0; 4] },
+    )?;
+    place
+        .at("initial")
+        .require(!format.has_depth_aspect() || (0.0..=1.0).contains(&initial[0]), || {
+            "a depth lies between 0 and 1".to_owned()
+        })?;
+    let usage = features.allowed_usages
+        & (Usages::TEXTURE_BINDING
+            | Usages::COPY_SRC
+            | Usages::COPY_DST
+            | Usages::RENDER_ATTACHMENT);
+    place.require(usage.contains(Usages::RENDER_ATTACHMENT) || (image.is_none() && initial == [0.0; 4]), || {
+        format!("this adapter cannot draw to `{name}`, so it can take neither a file nor an `initial` value")
+    })?;
+    Ok(Texture { layout, usage, initial, image })
+}
+
+fn size(
+    numbers: &Numbers,
+    written: &manifest::Texture,
+    image: Option<&Image>,
+) -> Result<[u32; 3], Diagnostic> {
+    let (place, request) = (&numbers.place, numbers.context.request);
+    let limits = &request.abilities.limits;
+    let is_volume = written.dimension == Dimension::Volume;
+    let longest =
+        if is_volume { limits.max_texture_dimension_3d } else { limits.max_texture_dimension_2d };
+    let faces = if written.dimension == Dimension::Cube { 6 } else { 1 };
+    let layers = faces
+        * numbers.whole_or(
+            "layers",
+            &written.layers,
+            1..=limits.max_texture_array_layers / faces,
+            1,
+        )?;
+    place.at("scale").require(written.size.is_none() || written.scale.is_none(), || {
+        "give `size` or `scale`, not both".to_owned()
+    })?;
+    let declared = match &written.size {
+        Some(size) => {
+            let sides = numbers.at("size").wholes(
+                size,
+                if is_volume { &[1, 3] } else { &[1, 2] },
+                1..=longest,
+            )?;
+            let side = |axis: usize| sides[axis.min(sides.len() - 1)];
+            [side(0), side(1), if is_volume { side(2) } else { layers }]
+        }
+        None => {
+            place.require(
+                image.is_some() || written.dimension == Dimension::Flat || written.file.is_some(),
+                || "a cube or 3D texture needs a `size`".to_owned(),
+            )?;
+            let scale = numbers.real_or("scale", &written.scale, 1.0)?;
+            place
+                .at("scale")
+                .require(scale > 0.0, || format!("`scale` must be above 0, not {scale}"))?;
+            let [width, height] =
+                request.size.map(|side| ((f64::from(side) * scale).ceil() as u32).max(1));
+            if written.dimension == Dimension::Flat {
+                [width, height, layers]
+            } else {
+                [1, 1, layers]
+            }
+        }
+    };
+    let size = match image.map(|image| image.size) {
+        Some([width, height]) => {
+            let depth = if is_volume && written.size.is_none() {
+                (height / width).max(1)
+            } else {
+                declared[2]
+            };
+            place.at("file").require(height.is_multiple_of(depth) && height <= limits.max_texture_dimension_2d, || {
+                format!("an image of {width}×{height} does not divide into {depth} layers from top to bottom within the adapter's limit of {}", limits.max_texture_dimension_2d)
+            })?;
+            [width, height / depth, depth]
+        }
+        None => declared,
+    };
+    let [width, height, _] = size;
+    place.require(width.max(height) <= longest, || {
+        format!("{width}×{height} is over the adapter's limit of {longest} a side")
+    })?;
+    place.require(faces == 1 || width == height, || {
+        format!("a cube's faces are square, not {width}×{height}")
+    })?;
+    Ok(size)
+}
+
+fn mesh(
+    numbers: &Numbers,
+    files: &mut dyn Files,
+    name: &str,
+    written: &manifest::Mesh,
+) -> Result<Mesh, Diagnostic> {
+    let place = &numbers.place;
+    let replacement = numbers.context.request.assets.get(name);
+    let model = match (replacement.or(written.file.as_ref()), written.shape) {
+        (Some(path), _) => files.model(path).map_err(|why| place.at("file").error(why))?,
+        (None, Some(shape)) => files.shape(
+            shape,
+            numbers.whole_or(
+                "segments",
+                &written.segments,
+                1..=MAX_SEGMENTS,
+                shape.default_segments(),
+            )?,
+        ),
+        (None, None) => return Err(place.error("a mesh needs a `file` or a `shape`")),
+    };
+    let names: Vec<_> = model.animations.iter().map(|animation| animation.name.as_str()).collect();
+    let first = (!names.is_empty()).then_some(0);
+    let animation = match written.animation.as_deref() {
+        Some("none") => None,
+        None => first,
+        Some(wanted) => match names.iter().position(|name| *name == wanted) {
+            None if replacement.is_none() => {
+                let message = format!(
+                    "the model has no animation `{wanted}`{}",
+                    did_you_mean(wanted, &names)
+                );
+                return Err(place
+                    .at("animation")
+                    .error(message)
+                    .note(format!("it has: {}", names.join(", "))));
+            }
+            found => found.or(first),
+        },
+    };
+    let vector = |key, list, default| {
+        numbers.vector(key, list, [default; 3]).map(|v| DVec3::from(v).as_vec3())
+    };
+    let angles = vector("rotate", &written.rotate, 0.0)?.map(f32::to_radians);
+    let rotation = Quat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x);
+    let mut transform = Mat4::from_scale_rotation_translation(
+        vector("scale", &written.scale, 1.0)?,
+        rotation,
+        vector("translate", &written.translate, 0.0)?,
+    );
+    if let Some(fit) = &written.fit {
+        let [least, most] = model.bounds;
+        let factor = numbers.at("fit").real(fit)? as f32
+            / (most - least).max_element().max(f32::MIN_POSITIVE);
+        transform *= Mat4::from_scale(Vec3::splat(factor))
+            * Mat4::from_translation(-least.midpoint(most).with_y(least.y));
+    }
+    let speed = numbers.real_or("speed", &written.speed, 1.0)?;
+    Ok(Mesh {
+        name: name.to_owned(),
+        animation: animation.map(|index| (index, speed)),
+        transform,
+        model,
+    })
+}

@@ -1,0 +1,28 @@
+//! What is on disk: projects, scenes, the snapshot of their files, presets, images and models.
+
+pub mod images;
+mod model;
+mod paths;
+mod preset;
+mod project;
+pub mod recent;
+mod root;
+pub mod scaffold;
+mod scene;
+mod snapshot;
+mod write;
+
+pub use model::is_model;
+pub use paths::{absolute, data_folder, display, has_extension, portable};
+pub use preset::{Preset, Presets, split_asset};
+pub use project::{Project, ProjectFile};
+pub use scene::{BuiltInPresets, DEFAULT_SCENE, Scene};
+pub use snapshot::{HOST_MODEL, Snapshot, WatchList};
+pub use write::{create_file, replace_file};
+
+use halflight_compiler::Diagnostic;
+
+/// An error of the file system's, with the path that it is about.
+fn io_error(verb: &str, path: &std::path::Path, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot {verb} {}: {error}", display(path)))
+}

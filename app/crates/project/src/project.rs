@@ -1,0 +1,100 @@
+//! `halflight.toml`: what users would otherwise type each time.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use halflight_compiler::{Defines, Diagnostic};
+use halflight_plan::manifest::{DefineSchema, Many};
+use halflight_plan::toml_file;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::paths::tidy;
+use crate::root::{read_file, source_file};
+
+pub const PROJECT_FILE: &str = "halflight.toml";
+const VERSION: i64 = 1;
+
+/// A Halflight project. Paths count from this file's folder.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectFile {
+    /// The format's version: 1.
+    pub version: Option<u32>,
+    /// The name of the scene that lies beside this file. By default, the folder's.
+    pub name: Option<String>,
+    /// Folders in which imports are looked for.
+    #[serde(default)]
+    pub lib: Many<String>,
+    /// Folders that hold a folder for each scene. Those scenes can be opened by name.
+    #[serde(default)]
+    pub scenes: Many<String>,
+    /// Shader defines for every scene.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, DefineSchema>")]
+    pub defines: Defines,
+    /// By default, `presets`.
+    pub presets: Option<String>,
+    /// By default, `captures`.
+    pub captures: Option<String>,
+    /// By default, `tests/references`.
+    pub references: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub folder: PathBuf,
+    /// `None` where no file marks the folder as a project.
+    pub marker: Option<PathBuf>,
+    pub settings: ProjectFile,
+}
+
+impl Project {
+    /// The nearest project at or above `start`, within the repository; or else `fallback`, bare.
+    pub fn find(start: &Path, fallback: &Path) -> Result<Self, Diagnostic> {
+        for folder in start.ancestors() {
+            let path = folder.join(PROJECT_FILE);
+            if let Some(bytes) = read_file(&path).map_err(Diagnostic::error)? {
+                let file = source_file(&crate::display(&path), "", true, &bytes)
+                    .map_err(Diagnostic::error)?;
+                return Ok(Self {
+                    folder: folder.to_owned(),
+                    marker: Some(path),
+                    settings: toml_file::parse(&file, VERSION)?,
+                });
+            }
+            if folder.join(".git").exists() {
+                break;
+            }
+        }
+        Ok(Self { folder: fallback.to_owned(), marker: None, settings: ProjectFile::default() })
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        tidy(&self.folder.join(relative))
+    }
+
+    /// The scenes that can be opened by name, with their folders. The first of a name wins.
+    pub fn scenes(&self) -> BTreeMap<String, PathBuf> {
+        let homes =
+            self.settings.scenes.0.iter().rev().filter_map(|home| self.path(home).read_dir().ok());
+        let folders = homes
+            .flatten()
+            .flatten()
+            .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
+        let own = self.marker.as_ref().map(|_| (self.own_scene_name(), self.folder.clone()));
+        folders
+            .chain(own)
+            .filter(|(_, folder)| folder.join(crate::scene::MANIFEST).is_file())
+            .collect()
+    }
+
+    pub(crate) fn own_scene_name(&self) -> String {
+        let of_folder = || {
+            self.folder
+                .file_name()
+                .map_or("scene".into(), |name| name.to_string_lossy().into_owned())
+        };
+        self.settings.name.clone().unwrap_or_else(of_folder)
+    }
+}

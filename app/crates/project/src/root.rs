@@ -1,0 +1,166 @@
+//! A folder in which a scene's files are looked for.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use halflight_compiler::{SourceFile, declared_import_path};
+
+use crate::paths::{display, has_extension, portable, sibling, tidy};
+
+/// The largest file of any kind that is read.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The largest shader, manifest or preset.
+const MAX_TEXT_BYTES: usize = 8 << 20;
+/// Folders that hold other tools' output, not shaders.
+const SKIPPED: [&str; 2] = ["target", "node_modules"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Root {
+    Disk(PathBuf),
+    /// A folder of the embedded files, or all of them.
+    Embedded(String),
+}
+
+/// The shaders found below a root.
+#[derive(Debug, Default)]
+pub struct Index {
+    /// By `#define_import_path`.
+    pub declared: BTreeMap<String, String>,
+    pub paths: Vec<String>,
+    pub folders: Vec<PathBuf>,
+    /// Whether the whole tree was searched.
+    pub is_complete: bool,
+}
+
+/// `None` if there is no such file.
+pub fn read_file(path: &Path) -> Result<Option<Vec<u8>>, String> {
+    let fail = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(None),
+        _ => Err(format!("cannot read {}: {error}", display(path))),
+    };
+    match path.metadata() {
+        Ok(metadata) if !metadata.is_file() => Ok(None),
+        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(format!(
+            "{} is over the limit of {} MiB for a file",
+            display(path),
+            MAX_FILE_BYTES >> 20
+        )),
+        Ok(_) => std::fs::read(path).map(Some).or_else(fail),
+        Err(error) => fail(error),
+    }
+}
+
+pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, String> {
+    std::str::from_utf8(bytes)
+        .map_err(|error| format!("{name} is not UTF-8 text ({error}); save it with that encoding"))
+}
+
+pub fn source_file(
+    name: &str,
+    module: &str,
+    own: bool,
+    bytes: &[u8],
+) -> Result<Arc<SourceFile>, String> {
+    if bytes.len() > MAX_TEXT_BYTES {
+        return Err(format!(
+            "{name} is over the limit of {} MiB for a text file",
+            MAX_TEXT_BYTES >> 20
+        ));
+    }
+    Ok(SourceFile::new(name, module, own, text(name, bytes)?))
+}
+
+/// `noise/perlin.wgsl` is `noise::perlin`.
+pub fn module_path(relative: &str) -> String {
+    portable(&Path::new(relative).with_extension("")).trim_start_matches("../").replace('/', "::")
+}
+
+impl Root {
+    pub fn disk_path(&self, relative: &str) -> Option<PathBuf> {
+        match self {
+            Self::Disk(folder) => Some(tidy(&folder.join(relative))),
+            Self::Embedded(_) => Path::new(relative).is_absolute().then(|| relative.into()),
+        }
+    }
+
+    fn embedded_path(&self, relative: &str) -> String {
+        let Self::Embedded(folder) = self else { return relative.to_owned() };
+        if folder.is_empty() {
+            relative.to_owned()
+        } else {
+            sibling(&format!("{folder}/file"), relative)
+        }
+    }
+
+    /// What messages call the file.
+    pub fn name(&self, relative: &str) -> String {
+        self.disk_path(relative).map_or_else(
+            || format!("builtin:{}", self.embedded_path(relative)),
+            |path| display(&path),
+        )
+    }
+
+    pub fn read(&self, relative: &str) -> Result<Option<Vec<u8>>, String> {
+        match self.disk_path(relative) {
+            Some(path) => read_file(&path),
+            None => {
+                Ok(halflight_shader_lib::file(&self.embedded_path(relative)).map(<[u8]>::to_vec))
+            }
+        }
+    }
+
+    /// Searches the nearest folders first, and stops after `budget` entries.
+    pub fn index(&self, mut budget: usize) -> Index {
+        let mut index = Index { is_complete: true, ..Index::default() };
+        match self {
+            Self::Embedded(folder) if folder.is_empty() => {
+                index.paths = halflight_shader_lib::files_in("halflight")
+                    .iter()
+                    .map(|path| format!("halflight/{path}"))
+                    .collect();
+            }
+            Self::Embedded(folder) => index.paths = halflight_shader_lib::files_in(folder),
+            Self::Disk(top) => {
+                let mut pending = VecDeque::from([top.clone()]);
+                while let Some(folder) = pending.pop_front().filter(|_| budget > 0) {
+                    let mut entries: Vec<_> =
+                        folder.read_dir().into_iter().flatten().flatten().take(budget).collect();
+                    budget -= entries.len();
+                    entries.sort_by_key(std::fs::DirEntry::file_name);
+                    for entry in entries {
+                        let (path, name) =
+                            (entry.path(), entry.file_name().to_string_lossy().into_owned());
+                        // A link is followed unless it leads back up, which would never end.
+                        let leads_down = || {
+                            path.is_dir()
+                                && path.canonicalize().is_ok_and(|to| {
+                                    !folder.canonicalize().is_ok_and(|here| here.starts_with(to))
+                                })
+                        };
+                        if name.starts_with('.') || SKIPPED.contains(&name.as_str()) {
+                        } else if entry
+                            .file_type()
+                            .is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && leads_down())
+                        {
+                            pending.push_back(path);
+                        } else {
+                            index.paths.extend(path.strip_prefix(top).map(portable));
+                        }
+                    }
+                    index.folders.push(folder);
+                }
+                index.is_complete = budget > 0;
+            }
+        }
+        index.paths.retain(|path| has_extension(path, &["wgsl"]));
+        for path in &index.paths {
+            let bytes = self.read(path).ok().flatten().unwrap_or_default();
+            if let Some(declared) = declared_import_path(&String::from_utf8_lossy(&bytes)) {
+                index.declared.entry(declared).or_insert_with(|| path.clone());
+            }
+        }
+        index
+    }
+}

@@ -1,0 +1,433 @@
+//! The files that a scene has asked for, found or not, as they were when they were read.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use halflight_compiler::{Diagnostic, Import, SourceFile, Sources, declared_import_path, digest};
+use halflight_plan::asset::{Image, Model};
+use halflight_plan::manifest::BuiltInShape;
+use halflight_plan::{Files, SceneSource};
+
+use crate::paths::{has_extension, portable, sibling, tidy};
+use crate::root::{Index, Root, module_path, source_file};
+use crate::{Scene, images, model};
+
+/// How many entries of a folder tree are searched for a `#define_import_path`: at first, and when
+/// an import is found nowhere else.
+const QUICK_SEARCH: usize = 2_000;
+const FULL_SEARCH: usize = 200_000;
+/// How many of a root's folders are watched for an import that does not exist yet.
+const MAX_WATCHED_FOLDERS: usize = 512;
+/// The name under which `--asset` gives a lone shader a model.
+pub const HOST_MODEL: &str = "model";
+
+/// A root's index and a path within it.
+type Key = (usize, String);
+type Contents = Result<Option<Arc<[u8]>>, String>;
+
+struct Entry {
+    contents: Contents,
+    /// On disk, as it was asked for and with links followed.
+    paths: Vec<PathBuf>,
+    /// Whether the present build has asked for it.
+    is_used: bool,
+    text: Option<Arc<SourceFile>>,
+}
+
+/// Something decoded from files, and which ones.
+struct Decoded<T> {
+    result: Result<Arc<T>, String>,
+    from: Vec<Key>,
+}
+
+/// What must be watched to see every change that matters.
+#[derive(Debug, Default)]
+pub struct WatchList {
+    /// Files that were read, or looked for.
+    pub files: BTreeSet<PathBuf>,
+    /// Folders in which a new shader may turn out to be an import.
+    pub folders: BTreeSet<PathBuf>,
+}
+
+pub struct Snapshot {
+    roots: Vec<Root>,
+    entry: String,
+    is_lone: bool,
+    entries: BTreeMap<Key, Entry>,
+    /// By file name, where each shader was found.
+    homes: HashMap<String, Key>,
+    /// For each root, with the budget that it was searched under.
+    indexes: Vec<Option<(Index, usize)>>,
+    /// Whether the present build has depended on a search, or failed to find an import.
+    has_searched: bool,
+    images: HashMap<String, Decoded<Image>>,
+    models: HashMap<String, Decoded<Model>>,
+    shapes: HashMap<(BuiltInShape, u32), (Arc<Model>, bool)>,
+    /// The embedded modules that a file stands in for, with that file's name.
+    replaced: BTreeMap<String, String>,
+}
+
+impl Snapshot {
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            roots: scene.roots.clone(),
+            entry: scene.entry.clone(),
+            is_lone: scene.is_lone(),
+            entries: BTreeMap::new(),
+            homes: HashMap::new(),
+            indexes: scene.roots.iter().map(|_| None).collect(),
+            has_searched: false,
+            images: HashMap::new(),
+            models: HashMap::new(),
+            shapes: HashMap::new(),
+            replaced: BTreeMap::new(),
+        }
+    }
+
+    /// Begins a build. `assets` are the files that the user has put in, by name.
+    pub fn begin(&mut self, assets: &BTreeMap<String, String>) -> Result<SceneSource, Diagnostic> {
+        self.entries.values_mut().for_each(|entry| entry.is_used = false);
+        self.shapes.retain(|_, (_, is_used)| std::mem::take(is_used));
+        self.replaced.clear();
+        self.has_searched = false;
+        let entry = Some(self.entry.clone()).filter(|entry| !entry.is_empty());
+        let file =
+            entry.map(|entry| self.required((0, entry))).transpose().map_err(Diagnostic::error)?;
+        let host = match file.clone() {
+            Some(manifest) if !self.is_lone => {
+                return Ok(SceneSource { manifest, guest: None, epilogue: None });
+            }
+            Some(_) if assets.contains_key(HOST_MODEL) => "hosts/model.toml",
+            Some(_) => "hosts/image.toml",
+            None => "hosts/empty.toml",
+        };
+        let manifest =
+            self.required((self.roots.len() - 1, host.to_owned())).map_err(Diagnostic::error)?;
+        Ok(SceneSource { manifest, guest: file, epilogue: None })
+    }
+
+    /// Ends a build that went all the way, and lets go of the files that it did not ask for.
+    pub fn drop_unused(&mut self) {
+        let unused: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|(_, entry)| !entry.is_used)
+            .map(|(key, _)| key.clone())
+            .collect();
+        for key in unused {
+            self.entries.remove(&key);
+            self.forget_decoded(&key);
+        }
+    }
+
+    fn forget_decoded(&mut self, key: &Key) {
+        self.images.retain(|_, decoded| !decoded.from.contains(key));
+        self.models.retain(|_, decoded| !decoded.from.contains(key));
+    }
+
+    fn entry(&mut self, key: &Key) -> &mut Entry {
+        let root = &self.roots[key.0];
+        let entry = self.entries.entry(key.clone()).or_insert_with(|| {
+            let contents = root.read(&key.1).map(|bytes| bytes.map(Arc::from));
+            Entry {
+                contents,
+                paths: root.disk_path(&key.1).map(through_links).unwrap_or_default(),
+                is_used: true,
+                text: None,
+            }
+        });
+        entry.is_used = true;
+        entry
+    }
+
+    fn required(&mut self, key: Key) -> Result<Arc<SourceFile>, String> {
+        self.text(&key)?.ok_or_else(|| format!("{} does not exist", self.roots[key.0].name(&key.1)))
+    }
+
+    fn text(&mut self, key: &Key) -> Result<Option<Arc<SourceFile>>, String> {
+        let entry = self.entry(key);
+        let (Some(bytes), None) = (entry.contents.clone()?, &entry.text) else {
+            return Ok(entry.text.clone());
+        };
+        // However it was reached, a file's import path counts from the innermost root that holds it.
+        let path = entry.paths.first().cloned();
+        let within = |(index, root): (usize, &Root)| match (root, &path) {
+            (Root::Disk(folder), Some(path)) => {
+                Some((portable(path.strip_prefix(folder).ok()?), index))
+            }
+            _ => None,
+        };
+        let innermost = self
+            .roots
+            .iter()
+            .enumerate()
+            .filter_map(within)
+            .min_by_key(|(relative, _)| relative.len());
+        let (relative, root) = innermost.unwrap_or((key.1.clone(), key.0));
+        let name = self.roots[key.0].name(&key.1);
+        let file = source_file(&name, &module_path(&relative), root == 0, &bytes)?;
+        self.homes.insert(name, key.clone());
+        Ok(Some(self.entry(key).text.insert(file).clone()))
+    }
+
+    fn index(&mut self, root: usize, budget: usize) -> &Index {
+        let kept = self.indexes[root]
+            .take()
+            .filter(|(index, searched)| index.is_complete || *searched >= budget);
+        &self.indexes[root]
+            .insert(kept.unwrap_or_else(|| (self.roots[root].index(budget), budget)))
+            .0
+    }
+
+    fn declaring(
+        &mut self,
+        root: usize,
+        module: &str,
+        budget: usize,
+    ) -> Result<Option<Arc<SourceFile>>, String> {
+        let index = self.index(root, budget);
+        let by_path = || index.paths.iter().find(|path| module_path(path) == module);
+        let (declared, path) = (index.declared.get(module).cloned(), by_path().cloned());
+        let Some(found) = declared.clone().or(path) else { return Ok(None) };
+        self.has_searched = true;
+        let file = self.text(&(root, found))?;
+        Ok(file.filter(|file| {
+            declared.is_none() || declared_import_path(&file.text).as_deref() == Some(module)
+        }))
+    }
+
+    fn module(&mut self, module: &str) -> Result<Option<Arc<SourceFile>>, String> {
+        let path = format!("{}.wgsl", module.replace("::", "/"));
+        for budget in [QUICK_SEARCH, FULL_SEARCH] {
+            for root in 0..self.roots.len() {
+                let found = self.text(&(root, path.clone()))?;
+                let Some(file) = found
+                    .map_or_else(|| self.declaring(root, module, budget), |file| Ok(Some(file)))?
+                else {
+                    continue;
+                };
+                if root + 1 < self.roots.len() && halflight_shader_lib::file(&path).is_some() {
+                    self.replaced.insert(module.to_owned(), file.name.clone());
+                }
+                return Ok(Some(file));
+            }
+        }
+        self.has_searched = true;
+        Ok(None)
+    }
+
+    /// Reads the files at or below `changed` again. Gives whether a build could now differ.
+    pub fn refresh(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
+        let is_touched = |entry: &Entry| {
+            entry.paths.iter().flat_map(|path| path.ancestors()).any(|path| changed.contains(path))
+        };
+        let touched: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|(_, entry)| is_touched(entry))
+            .map(|(key, _)| key.clone())
+            .collect();
+        let declared = |contents: &Contents| {
+            declared_import_path(&String::from_utf8_lossy(contents.as_ref().ok()?.as_ref()?))
+        };
+        let (mut differs, mut must_search) = (false, false);
+        for key in touched {
+            let Some(old) = self.entries.remove(&key) else { continue };
+            let new = self.entry(&key);
+            if (&new.contents, &new.paths) == (&old.contents, &old.paths) {
+                *new = old;
+                continue;
+            }
+            must_search |= has_extension(&key.1, &["wgsl"])
+                && declared(&new.contents) != declared(&old.contents);
+            differs = true;
+            self.forget_decoded(&key);
+        }
+        let is_known =
+            |path: &PathBuf| self.entries.values().any(|entry| entry.paths.contains(path));
+        let is_indexed = |path: &PathBuf| {
+            self.indexes.iter().flatten().any(|(index, _)| index.folders.contains(path))
+        };
+        must_search |= changed.iter().any(|path| {
+            path.is_dir() || is_indexed(path) || has_extension(path, &["wgsl"]) && !is_known(path)
+        });
+        if must_search {
+            self.indexes.fill_with(|| None);
+        }
+        differs || must_search
+    }
+
+    pub fn watch_list(&self) -> WatchList {
+        let indexes = self.indexes.iter().flatten().filter(|_| self.has_searched);
+        WatchList {
+            files: self.entries.values().flat_map(|entry| entry.paths.iter().cloned()).collect(),
+            folders: indexes
+                .flat_map(|(index, _)| index.folders.iter().take(MAX_WATCHED_FOLDERS).cloned())
+                .collect(),
+        }
+    }
+
+    /// The files that the last build used: root, path within it, and contents.
+    pub(crate) fn used(&self) -> impl Iterator<Item = (usize, &str, &Arc<[u8]>)> {
+        let used = self.entries.iter().filter(|(_, entry)| entry.is_used);
+        used.filter_map(|((root, path), entry)| {
+            Some((*root, path.as_str(), entry.contents.as_ref().ok()?.as_ref()?))
+        })
+    }
+
+    /// What messages call each file that the last build used.
+    pub fn file_names(&self) -> Vec<String> {
+        let mut seen = BTreeSet::new();
+        self.used()
+            .map(|(root, path, _)| self.roots[root].name(path))
+            .filter(|name| seen.insert(name.clone()))
+            .collect()
+    }
+
+    /// The shader at `path` on disk, which need not be part of the scene.
+    pub fn shader_at(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        self.required((0, portable(path))).map_err(Diagnostic::error)
+    }
+
+    /// How another shader can import a file that has been read.
+    pub fn import_of(&self, file: &SourceFile) -> Option<String> {
+        self.homes.get(&file.name).map(|(_, path)| format!("\"{path}\""))
+    }
+
+    /// Whether `path` is, or leads to, a file that was read.
+    pub fn has_read(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        self.entries
+            .values()
+            .any(|entry| matches!(entry.contents, Ok(Some(_))) && entry.paths.contains(&path))
+    }
+
+    /// By import path, the files that stand in for modules of the embedded library.
+    pub fn replaced_modules(&self) -> &BTreeMap<String, String> {
+        &self.replaced
+    }
+
+    /// An asset and the files that it refers to, by their paths from the scene's folder.
+    pub fn asset_files(&mut self, path: &str) -> Vec<(String, Arc<[u8]>)> {
+        let own = vec![(0, path.to_owned())];
+        let keys = self.models.get(path).map_or(own, |decoded| decoded.from.clone());
+        keys.into_iter()
+            .filter_map(|key| Some((key.1.clone(), self.entry(&key).contents.clone().ok()??)))
+            .collect()
+    }
+
+    /// Decodes the file at `path`, which may ask for others by their paths from its own folder.
+    fn decode<T>(
+        &mut self,
+        path: &str,
+        decode: impl FnOnce(&[u8], &mut model::Reader) -> Result<T, String>,
+    ) -> Decoded<T> {
+        let mut from = Vec::new();
+        let name = self.roots[0].name(path);
+        let mut read = |relative: Option<&str>| {
+            let key = (0, relative.map_or(path.to_owned(), |relative| sibling(path, relative)));
+            let contents = self.entry(&key).contents.clone();
+            let missing = format!("{} does not exist", self.roots[0].name(&key.1));
+            from.push(key);
+            contents?.ok_or(missing)
+        };
+        let result = read(None).and_then(|bytes| {
+            decode(&bytes, &mut |relative| read(Some(relative)))
+                .map_err(|why| format!("{name}: {why}"))
+        });
+        Decoded { result: result.map(Arc::new), from }
+    }
+
+    fn reuse<T>(&mut self, decoded: &Decoded<T>) -> Result<Arc<T>, String> {
+        decoded.from.iter().for_each(|key| _ = self.entry(key));
+        decoded.result.clone()
+    }
+}
+
+/// A path, and where it leads if that is elsewhere. It need not exist.
+fn through_links(path: PathBuf) -> Vec<PathBuf> {
+    let folder = path.with_file_name("");
+    let link = path.read_link().ok().map(|to| tidy(&folder.join(to)));
+    let in_real_folder =
+        folder.canonicalize().ok().zip(path.file_name()).map(|(folder, name)| folder.join(name));
+    let real = path.canonicalize().ok();
+    let mut paths: Vec<_> =
+        [Some(path), in_real_folder, link, real].into_iter().flatten().collect();
+    paths.dedup();
+    paths
+}
+
+impl Sources for Snapshot {
+    fn shader(
+        &mut self,
+        import: &Import,
+        importer: Option<&SourceFile>,
+    ) -> Result<Option<Arc<SourceFile>>, String> {
+        let path = match import {
+            Import::Module(module) => return self.module(module),
+            Import::File(path) => path,
+        };
+        let home = importer.and_then(|importer| self.homes.get(&importer.name));
+        let beside = home.map(|(root, importer)| (*root, sibling(importer, path)));
+        for key in beside
+            .into_iter()
+            .chain((0..self.roots.len()).map(|root| (root, sibling("file", path))))
+        {
+            if let Some(file) = self.text(&key)? {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
+    fn modules(&mut self) -> Vec<String> {
+        let roots = 0..self.roots.len();
+        let of_root = |root| {
+            let index = self.index(root, QUICK_SEARCH);
+            index
+                .paths
+                .iter()
+                .map(|path| module_path(path))
+                .chain(index.declared.keys().cloned())
+                .collect::<Vec<_>>()
+        };
+        roots.flat_map(of_root).collect()
+    }
+}
+
+impl Files for Snapshot {
+    fn image(&mut self, path: &str) -> Result<Arc<Image>, String> {
+        let decoded = self
+            .images
+            .remove(path)
+            .unwrap_or_else(|| self.decode(path, |bytes, _| images::decode(bytes)));
+        let image = self.reuse(&decoded);
+        self.images.insert(path.to_owned(), decoded);
+        image
+    }
+
+    fn model(&mut self, path: &str) -> Result<Arc<Model>, String> {
+        let decoded = self.models.remove(path).unwrap_or_else(|| {
+            self.decode(path, |bytes, read| {
+                let mut digests = vec![digest(bytes)];
+                let model = model::decode(path, bytes, &mut |path| {
+                    read(path).inspect(|bytes| digests.push(digest(bytes)))
+                })?;
+                Ok(Model { digest: digest(&digests), ..model })
+            })
+        });
+        let model = self.reuse(&decoded);
+        self.models.insert(path.to_owned(), decoded);
+        model
+    }
+
+    fn shape(&mut self, shape: BuiltInShape, segments: u32) -> Arc<Model> {
+        let (model, is_used) = self
+            .shapes
+            .entry((shape, segments))
+            .or_insert_with(|| (Arc::new(shape.model(segments)), true));
+        *is_used = true;
+        model.clone()
+    }
+}

@@ -1,0 +1,132 @@
+//! Chooses an adapter and opens a device with all that the adapter can do.
+
+use std::error::Error as _;
+use std::sync::Arc;
+
+use halflight_plan::Abilities;
+
+use crate::Error;
+
+/// A device on an instance of its own, so that a slow shader never holds up a window.
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: wgpu::AdapterInfo,
+    pub abilities: Abilities,
+}
+
+fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} ({:?}, {} {})", info.name, info.backend, info.driver, info.driver_info)
+}
+
+impl Gpu {
+    /// The fastest adapter whose description contains `wanted`, in any case.
+    pub fn new(wanted: Option<&str>) -> Result<Self, Error> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        let descriptor = descriptor.with_env();
+        let backends = descriptor.backends;
+        let mut adapters =
+            pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+        adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        });
+        let found: Vec<_> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+        let wanted = wanted.unwrap_or_default();
+        match found.iter().position(|text| text.to_lowercase().contains(&wanted.to_lowercase())) {
+            Some(index) => Self::open(adapters.swap_remove(index)),
+            None if found.is_empty() => Err(Error::NoAdapter),
+            None => Err(Error::NoSuchAdapter { wanted: wanted.to_owned(), found }),
+        }
+    }
+
+    fn open(adapter: wgpu::Adapter) -> Result<Self, Error> {
+        let info = adapter.get_info();
+        let unusable = |why: String| Error::Unusable { adapter: describe(&info), why };
+        if !adapter.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE) {
+            return Err(unusable(
+                "its vertex shaders cannot write to storage, which the loop budget needs"
+                    .to_owned(),
+            ));
+        }
+        let unwanted =
+            wgpu::Features::all_experimental_mask() | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
+        let features = adapter.features() - unwanted;
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("renderer"),
+            required_features: features,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|e| unusable(e.to_string()))?;
+        let limits = device.limits();
+        let format = move |format: wgpu::TextureFormat| {
+            features.contains(format.required_features()).then(|| {
+                match features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+                    true => adapter.get_texture_format_features(format),
+                    false => format.guaranteed_format_features(features),
+                }
+            })
+        };
+        Ok(Self { device, queue, info, abilities: Abilities { limits, format: Arc::new(format) } })
+    }
+
+    /// Runs `work`, and gives the first error that wgpu raised on this thread meanwhile.
+    pub(crate) fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let value = work();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let Some(error) = errors.first() else { return Ok(value) };
+        // The outer layers only repeat which call failed.
+        let causes: Vec<_> = std::iter::successors(error.source(), |&cause| cause.source())
+            .map(|c| c.to_string())
+            .collect();
+        Err(if causes.len() > 1 { causes[1..].join(": ") } else { error.to_string() })
+    }
+
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn buffer_with(
+        &self,
+        label: &str,
+        contents: &[u8],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let descriptor = wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
+        wgpu::util::DeviceExt::create_buffer_init(&self.device, &descriptor)
+    }
+
+    /// Waits for all submitted work, and hands the buffer's contents to `read`.
+    pub(crate) fn read<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, Error> {
+        let fail = |error: &dyn std::fmt::Display| Error::Device(error.to_string());
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| fail(&error))?;
+        let value = read(&buffer.get_mapped_range(..).map_err(|error| fail(&error))?);
+        buffer.unmap();
+        Ok(value)
+    }
+}

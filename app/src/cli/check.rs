@@ -1,0 +1,37 @@
+//! `halflight check`
+
+use halflight_compiler::Diagnostic;
+use halflight_live::Failure;
+
+use super::flags::Flags;
+
+/// Compile scenes, modules or folders of them, with no GPU
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(value_name = "SCENE", required = true)]
+    scenes: Vec<String>,
+    /// Print the diagnostics as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let options = arguments.flags.options();
+    let (mut count, mut diagnostics) = (0, Vec::new());
+    for scene in &arguments.scenes {
+        let (checked, found) = halflight_live::check(scene, &options, &crate::PRESETS);
+        count += checked;
+        diagnostics.extend(found);
+    }
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    if arguments.json {
+        let list: Vec<_> = diagnostics.iter().map(Diagnostic::to_json).collect();
+        super::print(format_args!("{:#}", serde_json::json!({ "diagnostics": list })))?;
+    } else {
+        super::report(&diagnostics);
+        eprintln!("Checked: {count}. Errors: {errors}. Warnings: {}.", diagnostics.len() - errors);
+    }
+    if errors == 0 { Ok(()) } else { Err(Failure(Vec::new())) }
+}

@@ -1,0 +1,87 @@
+//! The command line. Results go to stdout, and all else to stderr.
+
+mod check;
+mod constants;
+mod eval;
+mod flags;
+mod list;
+mod new;
+mod render;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use halflight_compiler::Diagnostic;
+use halflight_live::{Failure, Options};
+use halflight_project::Scene;
+
+const EXAMPLES: &str = "Examples:
+  halflight                                open the workbench on the built-in scene
+  halflight my.wgsl                        open one shader, and reload it on each save
+  halflight render cables -o cables.png --set TENT_HEIGHT_FACTOR=0
+  halflight eval 'halflight::cable::tent::half_width(200.0)'
+
+SCENE is a built-in scene's name, a folder with a scene.toml, a manifest, or one shader file.";
+
+/// A live-reload workbench for multi-pass WGSL shaders.
+#[derive(Parser)]
+#[command(name = "halflight", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Arguments),
+    New(new::Arguments),
+    Check(check::Arguments),
+    Constants(constants::Arguments),
+    Render(render::Arguments),
+    Eval(eval::Arguments),
+}
+
+/// Exits with 0 for success, 1 where a shader, file or value is at fault, and 2 for a wrong call.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => Ok(()),
+        Some(Command::List(arguments)) => list::run(&arguments),
+        Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Constants(arguments)) => constants::run(&arguments),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Eval(arguments)) => eval::run(&arguments),
+    };
+    result.map_or_else(
+        |Failure(diagnostics)| {
+            report(&diagnostics);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn open_scene(argument: &str, options: &Options) -> Result<Scene, Diagnostic> {
+    Scene::open(argument, &options.libraries, &crate::PRESETS)
+}
+
+fn report(diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}\n"));
+}
+
+/// Writes a line of the result. A reader that has stopped listening, as `head` does, is no fault.
+fn print(line: impl std::fmt::Display) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot write the result: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Ends the program as clap does for a wrong call.
+fn wrong_call(message: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+}

@@ -152,7 +152,7 @@ impl std::error::Error for Diagnostic {}
 /// "; did you mean `x`?" for the candidate nearest to `typed`, or nothing if none is near.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> String {
     let lower = typed.to_lowercase();
-    let allowed = (lower.chars().count() / 3).max(1);
+    let allowed = (lower.chars().count() + 1) / 3;
     let distance = |name: &S| strsim::damerau_levenshtein(&lower, &name.as_ref().to_lowercase());
     (candidates.into_iter())
         .filter(|name| {

@@ -1,0 +1,158 @@
+//! Runs the real binary in a folder of its own.
+
+// Each test binary uses a part of this.
+#![allow(dead_code)]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+/// A temporary folder that is the current folder, and the home, of every command run through it.
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// RGBA texels, top row first.
+pub struct Pixels<T> {
+    pub width: usize,
+    pub height: usize,
+    pub texels: Vec<[T; 4]>,
+}
+
+impl<T: Copy> Pixels<T> {
+    pub fn at(&self, x: usize, y: usize) -> [T; 4] {
+        assert!(x < self.width && y < self.height);
+        self.texels[y * self.width + x]
+    }
+}
+
+impl Sandbox {
+    /// Holds `files`, each a path and its text.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        sandbox
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::fs::write(self.path(path), contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Replaces `old`, which must be there, in a file.
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} does not hold `{old}`");
+        self.write(path, text.replace(old, new));
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(binary());
+        command.args(arguments).current_dir(self.path("")).env("XDG_DATA_HOME", self.path(".data"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
+    /// The stdout of a command that must succeed.
+    pub fn ok(&self, arguments: &[&str]) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.status, 0, "{arguments:?}\n{}", outcome.stderr);
+        outcome.stdout
+    }
+
+    /// The stderr of a command that must exit with 1.
+    pub fn fails(&self, arguments: &[&str]) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.status, 1, "{arguments:?}\n{}", outcome.stderr);
+        outcome.stderr
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Json {
+        serde_json::from_str(&self.ok(arguments)).unwrap()
+    }
+
+    /// Every number of an expression's value, in order. A boolean is 0 or 1.
+    pub fn eval(&self, expression: &str, flags: &[&str]) -> Vec<f64> {
+        fn numbers(json: &Json) -> Vec<f64> {
+            match json {
+                Json::Array(list) => list.iter().flat_map(numbers).collect(),
+                Json::Object(fields) => fields.values().flat_map(numbers).collect(),
+                Json::Bool(flag) => vec![f64::from(*flag)],
+                Json::String(text) => vec![text.parse().unwrap()],
+                other => vec![other.as_f64().unwrap()],
+            }
+        }
+        numbers(&self.json(&[&["eval", expression], flags].concat()))
+    }
+
+    fn render(&self, arguments: &[&str], file: &str) -> PathBuf {
+        self.ok(&[&["render", "-o", file], arguments].concat());
+        self.path(file)
+    }
+
+    /// `arguments` are a scene and flags, here and below.
+    pub fn png(&self, arguments: &[&str]) -> Pixels<u8> {
+        read_png(&self.render(arguments, "out.png"))
+    }
+
+    /// The target's values, unclamped.
+    pub fn values(&self, arguments: &[&str]) -> Pixels<f32> {
+        let read = exr::prelude::read_first_rgba_layer_from_file(
+            self.render(arguments, "out.exr"),
+            |size, _| Pixels { width: size.0, height: size.1, texels: vec![[0.0; 4]; size.area()] },
+            |pixels, at, texel: (f32, f32, f32, f32)| pixels.texels[at.1 * pixels.width + at.0] = texel.into(),
+        );
+        read.unwrap().layer_data.channel_data.pixels
+    }
+
+    pub fn raw(&self, arguments: &[&str]) -> Vec<u8> {
+        std::fs::read(self.render(arguments, "out.raw")).unwrap()
+    }
+
+    /// A buffer or an integer texture, as `u32`s.
+    pub fn words(&self, arguments: &[&str]) -> Vec<u32> {
+        self.raw(arguments).as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    }
+}
+
+/// `HALFLIGHT_BINARY` lets the tests run where they were not built.
+pub fn binary() -> PathBuf {
+    std::env::var_os("HALFLIGHT_BINARY").map_or(env!("CARGO_BIN_EXE_halflight").into(), PathBuf::from)
+}
+
+pub fn read_png(path: &Path) -> Pixels<u8> {
+    let image = image::open(path).unwrap().into_rgba8();
+    Pixels { width: image.width() as usize, height: image.height() as usize, texels: image.pixels().map(|pixel| pixel.0).collect() }
+}
+
+#[track_caller]
+pub fn assert_near<T: Copy + Into<f64> + std::fmt::Debug>(actual: &[T], expected: &[f64], tolerance: f64) {
+    let is_near = |(&actual, expected): (&T, &f64)| (actual.into() - expected).abs() <= tolerance;
+    assert!(actual.len() == expected.len() && actual.iter().zip(expected).all(is_near), "{actual:?} is not within {tolerance} of {expected:?}");
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}

@@ -1,0 +1,78 @@
+//! Moves the shadow map with the camera, and the unit and the projectiles with time.
+
+#import cables::land::terrain_grid
+#import cables::state::{LIGHT_COUNT, Moment}
+#import cables::sun::shadow_matrix
+#import cables::vision::swing_at
+#import halflight::frame::frame
+#import halflight::heightfield::{ground_normal, ground_point}
+#import halflight::light::Light
+
+/// The unit's world x and z at time 0. @range(-200, 200)
+const UNIT_POSITION: vec2f = vec2f(-11.0, 76.0);
+/// How far it drifts to each side. @range(-50, 50)
+const UNIT_SWING: vec2f = vec2f(2.5, 5.0);
+/// The way it faces, from +z toward +x. @range(-180, 180) @unit(deg)
+const UNIT_HEADING: f32 = -125.0;
+/// Scales every projectile's light. @range(0, 40)
+const LIGHT_INTENSITY: f32 = 9.0;
+
+struct Projectile {
+    /// The world x and z that it flies between. @range(-300, 300)
+    start: vec2f,
+    end: vec2f,
+    /// @color
+    color: vec3f,
+    /// Its height over the ground at both ends. @range(0, 40)
+    height: f32,
+    /// How much higher it is half way. @range(0, 60)
+    arc: f32,
+    /// The length of a beam light; 0 is a point light. @range(0, 60)
+    beam: f32,
+    /// How far its light reaches. @range(0, 100)
+    radius: f32,
+    /// Seconds to a flight. @range(0.5, 24)
+    period: f32,
+    /// How far through a flight it is at time 0. @range(0, 1)
+    phase: f32,
+}
+
+/// Start, end, colour, height, arc, beam, radius, period and phase.
+const PROJECTILES: array<Projectile, 4> = array<Projectile, 4>(
+    Projectile(vec2f(-58, -8), vec2f(70, 100), vec3f(1.0, 0.3, 0.06), 4, 2, 0, 30, 4, 0.66),
+    Projectile(vec2f(-62, -100), vec2f(70, 10), vec3f(1.0, 0.2, 0.1), 5, 9, 0, 36, 6, 0.8),
+    Projectile(vec2f(-18, 71), vec2f(-110, 6), vec3f(0.15, 0.5, 1.0), 7, 0, 11, 26, 2, 0.27),
+    Projectile(vec2f(58, 52), vec2f(-62, -128), vec3f(0.15, 0.5, 1.0), 8, 0, 15, 30, 3, 0.5),
+);
+
+@group(0) @binding(1) var heights: texture_2d<f32>;
+@group(0) @binding(2) var<storage, read_write> moment: Moment;
+
+@compute @workgroup_size(1)
+fn animate() {
+    let swing = swing_at(frame.time);
+    moment.sun_matrix = shadow_matrix(frame.camera_target);
+    moment.world_from_unit = unit_pose(UNIT_POSITION + UNIT_SWING * swing);
+    moment.swing = swing;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        moment.lights[index] = light_of(PROJECTILES[index]);
+    }
+}
+
+fn unit_pose(plan: vec2f) -> mat4x4f {
+    let up = ground_normal(heights, terrain_grid(), plan, 6.0);
+    let facing = vec3f(sin(radians(UNIT_HEADING)), 0.0, cos(radians(UNIT_HEADING)));
+    let side = normalize(cross(up, facing));
+    let origin = vec4f(ground_point(heights, terrain_grid(), plan), 1.0);
+    return mat4x4f(vec4f(side, 0.0), vec4f(up, 0.0), vec4f(cross(side, up), 0.0), origin);
+}
+
+fn light_of(shot: Projectile) -> Light {
+    let t = fract(frame.time / shot.period + shot.phase);
+    let start = ground_point(heights, terrain_grid(), shot.start);
+    let flight = ground_point(heights, terrain_grid(), shot.end) - start;
+    let head = start + flight * t + vec3f(0.0, shot.height + shot.arc * 4.0 * t * (1.0 - t), 0.0);
+    let tail = head - flight * min(shot.beam / max(length(flight), 1e-3), t);
+    let fade = smoothstep(0.0, 0.06, t) * smoothstep(0.0, 0.1, 1.0 - t);
+    return Light(tail, shot.radius, head, shot.color * LIGHT_INTENSITY * fade);
+}

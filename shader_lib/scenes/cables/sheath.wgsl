@@ -1,0 +1,75 @@
+//! What a cable is made of: a ribbed sheath, with a dark channel along the ridge for the glow.
+#define_import_path cables::sheath
+
+#import halflight::cable::glow::{bubbles, pulses}
+#import halflight::cable::tent::{capacity_share, half_width}
+#import halflight::cable::types::{ENEMY, OWN}
+#import halflight::gbuffer::Surface
+
+/// The sheath with no capacity. @color
+const THIN_COLOR: vec3f = vec3f(0.1, 0.1, 0.085);
+/// The sheath at full capacity. @color
+const THICK_COLOR: vec3f = vec3f(0.05, 0.095, 0.135);
+/// The strength of the sheath's highlight. @range(0, 1)
+const SHEATH_SPECULAR: f32 = 0.14;
+/// @range(0, 1)
+const SHEATH_GLOSS: f32 = 0.42;
+/// The distance from one rib to the next. @range(1, 20) @unit(units)
+const RIB_SPACING: f32 = 3.0;
+/// @color
+const OWN_GLOW: vec3f = vec3f(0.06, 0.62, 1.0);
+/// @color
+const ENEMY_GLOW: vec3f = vec3f(1.0, 0.13, 0.04);
+/// @color
+const SPECTATOR_GLOW: vec3f = vec3f(0.3, 1.0, 0.16);
+/// @range(0, 8)
+const GLOW_INTENSITY: f32 = 6.0;
+/// The length of the bright tip of a cable that grows or withers. @range(0.1, 30) @unit(units)
+const TIP_LENGTH: f32 = 6.0;
+/// @color
+const GHOST_COLOR: vec3f = vec3f(0.42, 0.42, 0.42);
+/// @range(0, 1)
+const GHOST_OPACITY: f32 = 0.5;
+/// What `misctex` holds on a cable. @fixed
+const CABLE_MATERIAL: u32 = 1u;
+
+struct SheathPoint {
+    u: f32,
+    along: f32,
+    outward: f32,
+    is_twig: bool,
+    /// The least and the greatest `along` that exist.
+    stretch: vec2f,
+    /// How much `along` changes across a pixel.
+    footprint: f32,
+}
+
+fn owner_glow(owner: u32) -> vec3f {
+    return select(select(SPECTATOR_GLOW, ENEMY_GLOW, owner == ENEMY), OWN_GLOW, owner == OWN);
+}
+
+fn sheath_surface(
+    point: SheathPoint,
+    normal: vec3f,
+    owner: u32,
+    capacity: f32,
+    flow: f32,
+    time: f32,
+) -> Surface {
+    // Ribs fade out before they get finer than the pixels.
+    let clarity = 1.0 - smoothstep(0.1, 0.35, point.footprint / RIB_SPACING);
+    let to_groove = abs(fract(point.along / RIB_SPACING) - 0.5);
+    let groove = (1.0 - smoothstep(0.03, 0.16, to_groove)) * clarity * f32(!point.is_twig);
+    let channel = 1.0 - smoothstep(0.14, 0.26, abs(point.u));
+    let belly = smoothstep(0.7, 1.0, abs(point.u));
+    let bare = (1.0 - 0.55 * groove) * (1.0 - 0.6 * channel) * (1.0 - 0.5 * belly);
+    let albedo = mix(THIN_COLOR, THICK_COLOR, capacity_share(capacity)) * bare;
+
+    let on_trunk = bubbles(point.along, point.u, half_width(capacity), flow, time);
+    let moving = select(on_trunk, 0.6 * pulses(point.outward, point.u, time), point.is_twig);
+    let to_tip = min(point.along - point.stretch.x, point.stretch.y - point.along);
+    let tip = saturate(1.0 - to_tip / TIP_LENGTH);
+    let glow = min(moving + 0.025 * channel + tip * tip, 1.0) * GLOW_INTENSITY;
+    let specular = vec2f(SHEATH_SPECULAR * bare, SHEATH_GLOSS);
+    return Surface(normal, albedo, specular, owner_glow(owner) * glow, CABLE_MATERIAL);
+}

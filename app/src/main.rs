@@ -1,6 +1,7 @@
 //! Halflight: a live-reload workbench for multi-pass WGSL shaders.
 
 mod cli;
+mod ui;
 
 use std::process::ExitCode;
 

@@ -8,7 +8,7 @@ struct Vertex {
     /// Along increasing u; `w` is the sign of the bitangent.
     @location(2) tangent: vec4f,
     @location(3) uv: vec2f,
-    @location(4) uv1: vec2f,
+    @location(4) uv_second: vec2f,
     /// Linear; white where the file has none.
     @location(5) color: vec4f,
 }
@@ -55,13 +55,13 @@ struct Material {
 
 /// Where to sample a material's texture. The columns of `mapping` are the two rows of its 2×3
 /// transform, and the first one's `w` says which of the vertex's coordinates it applies to.
-fn texture_uv(mapping: mat2x4f, uv: vec2f, uv1: vec2f) -> vec2f {
-    return vec4f(select(uv, uv1, mapping[0].w > 0.5), 1.0, 0.0) * mapping;
+fn texture_uv(mapping: mat2x4f, uv: vec2f, uv_second: vec2f) -> vec2f {
+    return vec4f(select(uv, uv_second, mapping[0].w > 0.5), 1.0, 0.0) * mapping;
 }
 
 /// The material's colour and alpha at a fragment: its factor, its texture and the vertex colour.
-fn base_color(uv: vec2f, uv1: vec2f, vertex_color: vec4f) -> vec4f {
-    let at = texture_uv(material.base_color_uv, uv, uv1);
+fn base_color(uv: vec2f, uv_second: vec2f, vertex_color: vec4f) -> vec4f {
+    let at = texture_uv(material.base_color_uv, uv, uv_second);
     return material.base_color * textureSample(base_color_texture, base_color_sampler, at) * vertex_color;
 }
 

@@ -6,6 +6,7 @@ mod eval;
 mod flags;
 mod list;
 mod new;
+mod open;
 mod render;
 
 use std::io::Write;
@@ -30,6 +31,8 @@ SCENE is a built-in scene's name, a folder with a scene.toml, a manifest, or one
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    open: open::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -46,7 +49,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
-        None => Ok(()),
+        None => open::run(&arguments.open),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),

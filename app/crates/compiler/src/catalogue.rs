@@ -60,6 +60,11 @@ impl Constant {
         self.is_editable() && self.value != self.default
     }
 
+    /// The numbers that a given value stands for, or why it does not fit.
+    pub fn read(&self, given: &crate::Given) -> Result<Vec<f64>, String> {
+        given.read(&self.shape, &self.hints)
+    }
+
     pub fn range(&self) -> Option<crate::Range> {
         self.hints.range_for(&self.shape, &self.default)
     }
@@ -223,8 +228,7 @@ impl Catalogue {
         if constant.hints.fixed {
             return Err(format!("`{name}` is marked `@fixed`"));
         }
-        let read = setting.value.read(&constant.shape, &constant.hints);
-        constant.value = read.map_err(|why| format!("`{name}`: {why}"))?;
+        constant.value = constant.read(&setting.value).map_err(|why| format!("`{name}`: {why}"))?;
         if setting.layer == Layer::Manifest {
             constant.default.clone_from(&constant.value);
         }

@@ -41,6 +41,16 @@ impl Setting {
 }
 
 impl Given {
+    /// As a preset holds it, where there is no constant to read it by.
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::Json(json) => json.clone(),
+            Self::Text(text) => serde_json::from_str(text)
+                .or_else(|_| serde_json::from_str(&format!("[{text}]")))
+                .unwrap_or_else(|_| text.as_str().into()),
+        }
+    }
+
     pub(crate) fn read(&self, shape: &Shape, hints: &Hints) -> Result<Vec<f64>, String> {
         let json = match self {
             Self::Json(json) => json.clone(),

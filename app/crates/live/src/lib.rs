@@ -7,6 +7,7 @@ mod check;
 mod eval;
 mod job;
 mod options;
+mod session;
 mod watch;
 mod workspace;
 
@@ -14,5 +15,6 @@ pub use check::check;
 pub use eval::evaluate;
 pub use job::{Failure, Job, Rendering};
 pub use options::{DEFAULT_SIZE, Options};
+pub use session::{Command, Counts, Cue, Notice, Outline, Playback, Session, Status, Target};
 pub use watch::Changes;
 pub use workspace::Workspace;

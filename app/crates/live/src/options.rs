@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use halflight_compiler::{Defines, Diagnostic, Given, Layer, Setting};
 use halflight_plan::FrameState;
-use halflight_project::{Preset, Scene, absolute, portable, split_asset};
+use halflight_project::{HOST_MODEL, Preset, Scene, absolute, is_model, portable, split_asset};
 
 pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
@@ -43,9 +43,11 @@ impl Options {
             .transpose()?
             .unwrap_or_default();
         preset.defines.extend(self.defines.clone());
-        preset
-            .assets
-            .extend(self.assets.iter().map(|(name, asset)| (name.clone(), absolute_asset(asset))));
+        for (name, asset) in &self.assets {
+            // A lone shader has one model, whatever the user calls it.
+            let name = if scene.is_lone() && is_model(asset) { HOST_MODEL } else { name };
+            preset.assets.insert(name.to_owned(), absolute_asset(asset));
+        }
         preset.time = self.time.or(preset.time);
         Ok(preset)
     }

@@ -77,10 +77,6 @@ frame_values! {
 }
 
 impl FrameValue {
-    pub fn moves_with_time(self) -> bool {
-        matches!(self, Self::Time | Self::Index)
-    }
-
     fn numbers(self, plan: &Plan, step: &Step, state: &FrameState) -> Vec<f64> {
         let camera = Camera { pose: state.pose.unwrap_or(plan.camera.pose), ..plan.camera };
         let view = || camera.view_from_world();

@@ -8,7 +8,7 @@ use wgpu_types as wgt;
 
 use crate::asset::{Image, Mesh, TextureSlot};
 use crate::manifest::{Address, Dimension, Filter};
-use crate::{Camera, Fill, FrameState};
+use crate::{Camera, Fill, FrameState, FrameValue};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -96,6 +96,20 @@ impl Layout {
     pub fn format_name(&self) -> String {
         let name = serde_json::to_value(self.format).unwrap_or_default();
         name.as_str().unwrap_or_default().to_owned()
+    }
+}
+
+/// `rgba16float 1280×720`, and what else sets it apart.
+impl std::fmt::Display for Layout {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [width, height, depth] = self.size;
+        write!(f, "{} {width}×{height}", self.format_name())?;
+        let counts =
+            [(depth, "×", ""), (self.mips, ", ", " mips"), (self.samples, ", ", " samples")];
+        counts
+            .iter()
+            .filter(|(count, ..)| *count > 1)
+            .try_for_each(|(count, before, after)| write!(f, "{before}{count}{after}"))
     }
 }
 
@@ -270,15 +284,18 @@ impl Plan {
 
     /// Whether any frame can differ from the one before with nothing but time changed.
     pub fn is_animated(&self) -> bool {
-        let mut bound = self.steps.iter().flat_map(|step| &step.stages).flat_map(|s| &s.bound);
         self.history().next().is_some()
             || self.meshes.iter().any(|mesh| mesh.animation.is_some())
-            || bound.any(|bound| match bound {
-                Bound::Uniform { fills, .. } => {
-                    fills.iter().any(|fill| fill.value.moves_with_time())
-                }
-                _ => false,
-            })
+            || self.reads(&[FrameValue::Time, FrameValue::Index])
+    }
+
+    pub fn reads_mouse(&self) -> bool {
+        self.reads(&[FrameValue::Mouse, FrameValue::MouseClick, FrameValue::MouseButtons])
+    }
+
+    fn reads(&self, values: &[FrameValue]) -> bool {
+        let mut bound = self.steps.iter().flat_map(|step| &step.stages).flat_map(|s| &s.bound);
+        bound.any(|bound| matches!(bound, Bound::Uniform { fills, .. } if fills.iter().any(|fill| values.contains(&fill.value))))
     }
 
     /// The contents of a stage's words or uniform in a frame. `None` for anything else.

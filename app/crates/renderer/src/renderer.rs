@@ -83,8 +83,8 @@ impl Renderer {
         self.frame = None;
     }
 
-    /// Puts the history back to its initial values, and goes on from the frame that it stands at.
-    pub fn clear_history(&mut self, prepared: &Arc<Prepared>) -> Result<(), Error> {
+    /// Puts the history back to its initial values.
+    fn clear_history(&mut self, prepared: &Arc<Prepared>) -> Result<(), Error> {
         self.guarded(prepared, |this| {
             this.with_history(&prepared.plan, |tools, resource, before, _| {
                 before.initialize(tools, resource);

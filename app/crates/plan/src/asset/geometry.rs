@@ -11,7 +11,7 @@ pub struct Vertex {
     /// `w` is the sign of the bitangent.
     pub tangent: [f32; 4],
     pub uv: [f32; 2],
-    pub uv1: [f32; 2],
+    pub uv_second: [f32; 2],
     /// Linear.
     pub color: [f32; 4],
 }
@@ -23,7 +23,7 @@ impl Vertex {
         ("normal", VertexFormat::Float32x3),
         ("tangent", VertexFormat::Float32x4),
         ("uv", VertexFormat::Float32x2),
-        ("uv1", VertexFormat::Float32x2),
+        ("uv_second", VertexFormat::Float32x2),
         ("color", VertexFormat::Float32x4),
     ];
 

@@ -50,7 +50,7 @@ impl TextureSlot {
 pub struct MaterialTexture {
     pub image: Arc<Image>,
     pub sampler: Sampler,
-    /// 0 for `uv`, 1 for `uv1`.
+    /// 0 for `uv`, 1 for `uv_second`.
     pub uv_set: u32,
     pub transform: glam::Affine2,
 }

@@ -92,7 +92,7 @@ fn patch(
             geometry.vertices.push(Vertex {
                 normal: normal.into(),
                 uv,
-                uv1: uv,
+                uv_second: uv,
                 ..Vertex::at(position.into())
             });
             if row < rows && column < columns {

@@ -213,7 +213,7 @@ fn geometry(primitive: &gltf::Primitive, buffers: &Buffers) -> Result<Geometry, 
     fill!(normal, Semantic::Normals);
     fill!(tangent, Semantic::Tangents);
     fill!(uv, Semantic::TexCoords(0));
-    fill!(uv1, Semantic::TexCoords(1));
+    fill!(uv_second, Semantic::TexCoords(1));
     fill!(color, Semantic::Colors(0));
 
     let listed: Vec<u32> = match primitive.indices() {

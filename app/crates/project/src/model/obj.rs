@@ -88,7 +88,7 @@ fn geometry(mesh: &tobj::Mesh) -> Result<Geometry, String> {
             vertex.color =
                 (triple(&mesh.vertex_color, index) / full).map(decode_srgb).extend(1.0).into();
         }
-        Vertex { uv1: vertex.uv, ..vertex }
+        Vertex { uv_second: vertex.uv, ..vertex }
     };
     let mut geometry =
         Geometry { vertices: (0..count).map(vertex).collect(), ..Geometry::default() };

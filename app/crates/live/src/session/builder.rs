@@ -1,0 +1,453 @@
+//! The thread that turns saves and changes of value into prepared plans.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use halflight_compiler::{Diagnostic, Given, Layer, Mode, Setting};
+use halflight_plan::{Build, Plan, Request, ResourceKind};
+use halflight_project::{BuiltInPresets, Preset, Scene};
+use halflight_renderer::{Gpu, Pipelines, Prepared};
+
+use super::status::Shared;
+use super::tuning::{History, Tuning, Unsaved};
+use super::{Command, Notice, Outline, Target, player};
+use crate::options::absolute_asset;
+use crate::watch::{FileEvent, Watcher, receive};
+use crate::{DEFAULT_SIZE, Options, Workspace};
+
+/// How long values must rest before they are compiled in whole, to see that they are valid, and
+/// before they are written to disk.
+const REST: Duration = Duration::from_millis(120);
+
+pub enum Message {
+    /// With its number, and when it was sent.
+    Command(Command, u64, Instant),
+    File(FileEvent, Instant),
+    Settle(mpsc::Sender<()>),
+    Stop,
+}
+
+pub struct Builder {
+    pub(super) gpu: Gpu,
+    pub(super) workspace: Workspace,
+    options: Options,
+    shipped: BuiltInPresets,
+    pipelines: Pipelines,
+    watcher: Watcher,
+    pub(super) history: History,
+    /// What the values are unsaved against, as it was read.
+    pub(super) baseline: Preset,
+    pub(super) outline: Outline,
+    /// The project's file as it was when the scene was opened.
+    project_text: Option<Vec<u8>>,
+    /// Why the project's file cannot be read just now.
+    project_error: Option<Diagnostic>,
+    /// The last plan whose values were compiled in whole.
+    verified: Option<Arc<Prepared>>,
+    /// Since when a build has been called for, and whether files are among the reasons.
+    pending: Option<(Instant, bool)>,
+    /// When the values will have rested.
+    rest: Option<Instant>,
+    /// Whether the user has changed anything that is not on disk yet.
+    pub(super) must_store: bool,
+    pub(super) player: mpsc::Sender<player::Message>,
+    pub(super) shared: Arc<Shared>,
+}
+
+impl Builder {
+    pub fn new(
+        gpu: &Gpu,
+        scene: Scene,
+        options: &Options,
+        shipped: BuiltInPresets,
+        inbox: mpsc::Sender<Message>,
+        player: mpsc::Sender<player::Message>,
+        shared: Arc<Shared>,
+    ) -> Self {
+        let mut builder = Self {
+            gpu: gpu.clone(),
+            workspace: Workspace::new(scene),
+            options: options.clone(),
+            shipped,
+            pipelines: Pipelines::new(gpu),
+            watcher: Watcher::new(move |event| {
+                drop(inbox.send(Message::File(event, Instant::now())))
+            }),
+            history: History::default(),
+            baseline: Preset::default(),
+            outline: Outline::default(),
+            project_text: None,
+            project_error: None,
+            verified: None,
+            pending: None,
+            rest: None,
+            must_store: false,
+            player,
+            shared,
+        };
+        builder.begin_scene();
+        builder
+    }
+
+    /// Starts on the workspace's scene: with the options' values if there are any, else with those
+    /// that were left unsaved.
+    fn begin_scene(&mut self) {
+        let scene = &self.workspace.scene;
+        let unsaved = Unsaved::load(scene);
+        let options = &self.options;
+        let has_values = options.preset.is_some()
+            || !options.values.is_empty()
+            || !options.defines.is_empty()
+            || !options.assets.is_empty();
+        let preset = self.or_notice(options.merged_preset(scene)).unwrap_or_default();
+        let given = Tuning {
+            settings: options.settings(&preset, Layer::Window),
+            ..Tuning::new(options.preset.clone(), &preset)
+        };
+        self.history = History::new(given);
+        if let Some(restored) = unsaved.tuning() {
+            // Either way the other set of values is one undo away.
+            let given = std::mem::take(&mut self.history.current);
+            let (first, second) = if has_values { (restored, given) } else { (given, restored) };
+            self.history = History::new(first);
+            self.history.change(None, |tuning| *tuning = second);
+            if !has_values {
+                self.shared.notify(Notice::Undoable(
+                    "Restored the values that were left unsaved".to_owned(),
+                ));
+            }
+        }
+        self.tell(player::Message::Begin(options.frame_state(&preset)));
+        self.outline = Outline {
+            name: scene.name.clone(),
+            is_lone: scene.is_lone(),
+            applied: self.outline.applied,
+            pins: unsaved.pins,
+            ..Outline::default()
+        };
+        self.project_text = self.read_project();
+        (self.verified, self.project_error, self.must_store) = (None, None, false);
+        self.read_baseline();
+        self.call_for_build(Instant::now(), true);
+    }
+
+    pub fn run(mut self, inbox: &mpsc::Receiver<Message>) {
+        loop {
+            let deadline =
+                [self.pending.map(|(since, _)| since), self.watcher.deadline(), self.rest]
+                    .into_iter()
+                    .flatten()
+                    .min();
+            let mut waiting = Vec::new();
+            let mut saved_at = None;
+            for message in receive(inbox, deadline) {
+                match message {
+                    Message::Command(command, number, sent) => {
+                        self.obey(command);
+                        self.outline.applied = number;
+                        self.call_for_build(sent, false);
+                    }
+                    Message::File(event, at) => {
+                        self.watcher.note(event);
+                        saved_at = Some(at);
+                    }
+                    Message::Settle(done) => waiting.push(done),
+                    Message::Stop => {
+                        self.store_unsaved();
+                        return self.tell(player::Message::Stop);
+                    }
+                }
+            }
+            let changed = self.watcher.take_due();
+            if !changed.is_empty() && self.files_changed(&changed) {
+                self.call_for_build(saved_at.unwrap_or_else(Instant::now), true);
+            }
+            if let Some((since, has_files)) = self.pending.take() {
+                // After an error, nothing is let through unchecked.
+                let verify = has_files || self.outline.diagnostics.iter().any(Diagnostic::is_error);
+                self.rest = None;
+                self.build(verify, Some(since));
+                if !verify || self.must_store {
+                    self.rest = Some(Instant::now() + REST);
+                }
+            }
+            if self.rest.take_if(|rest| *rest <= Instant::now() || !waiting.is_empty()).is_some() {
+                self.build(true, None);
+                self.store_unsaved();
+            }
+            waiting.into_iter().for_each(|done| self.tell(player::Message::Settle(done)));
+        }
+    }
+
+    fn call_for_build(&mut self, since: Instant, has_files: bool) {
+        self.pending =
+            Some(self.pending.map_or((since, has_files), |(earlier, had_files)| {
+                (earlier, had_files || has_files)
+            }));
+    }
+
+    pub(super) fn tell(&self, message: player::Message) {
+        // The player ends only when this thread tells it to.
+        let _ = self.player.send(message);
+    }
+
+    pub(super) fn or_notice<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
+        let notice = |error: Diagnostic| match error.location() {
+            Some(location) => format!("{location}: {}", error.message),
+            None => error.message,
+        };
+        result.map_err(|error| self.shared.notify(Notice::Failed(notice(error)))).ok()
+    }
+
+    pub(super) fn change(&mut self, gesture: Option<u64>, change: impl FnOnce(&mut Tuning)) {
+        let preset = self.history.current.preset.clone();
+        self.history.change(gesture, change);
+        self.must_store = true;
+        if self.history.current.preset != preset {
+            self.read_baseline();
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Open(argument) => {
+                let Some(scene) =
+                    self.or_notice(Scene::open(&argument, &self.options.libraries, self.shipped))
+                else {
+                    return;
+                };
+                self.store_unsaved();
+                self.or_notice(halflight_project::recent::remember(&scene.argument));
+                self.workspace = Workspace::new(scene);
+                let Options { size, fps, libraries, .. } = std::mem::take(&mut self.options);
+                self.options = Options { size, fps, libraries, ..Options::default() };
+                self.begin_scene();
+            }
+            Command::Resize(size) => {
+                self.options.size =
+                    Some(size.map(|side| {
+                        side.clamp(1, self.gpu.abilities.limits.max_texture_dimension_2d)
+                    }))
+            }
+            Command::Set { key, value, gesture } => {
+                let Some(constant) =
+                    self.outline.constants.iter_mut().find(|constant| constant.key == key)
+                else {
+                    return;
+                };
+                let json = Given::Json(constant.shape.to_json(&value));
+                let setting = (value != constant.default).then(|| Setting {
+                    over: Some(constant.source.clone()),
+                    ..Setting::new(&key, json, Layer::Window)
+                });
+                // The widget follows even while the shaders do not compile.
+                constant.value = value;
+                self.change(Some(gesture), |tuning| {
+                    tuning.reset(&key);
+                    tuning.settings.extend(setting);
+                });
+            }
+            Command::Reset(name) => self.change(None, |tuning| tuning.reset(&name)),
+            Command::ResetAll => self.change(None, |tuning| {
+                *tuning = Tuning { preset: tuning.preset.take(), ..Tuning::default() }
+            }),
+            Command::Define(name, value) => {
+                let is_default = self
+                    .outline
+                    .switches
+                    .iter()
+                    .any(|switch| switch.name == name && switch.default == value);
+                self.change(None, |tuning| {
+                    _ = if is_default {
+                        tuning.defines.remove(&name)
+                    } else {
+                        tuning.defines.insert(name, value)
+                    }
+                });
+            }
+            Command::Asset(name, Some(path)) => {
+                self.change(None, |tuning| _ = tuning.assets.insert(name, absolute_asset(&path)))
+            }
+            Command::Asset(name, None) => {
+                self.change(None, |tuning| _ = tuning.assets.remove(&name))
+            }
+            Command::LoopBudget(budget) => self.options.loop_budget = Some(budget),
+            Command::Undo | Command::Redo => {
+                self.history.go(matches!(command, Command::Undo));
+                self.must_store = true;
+                self.read_baseline();
+            }
+            Command::Pin(key) => {
+                if !self.outline.pins.remove(&key) {
+                    self.outline.pins.insert(key);
+                }
+                self.must_store = true;
+            }
+            Command::LoadPreset { name, keep_camera } => self.load_preset(name, keep_camera),
+            Command::SavePreset { name, with_view, replace } => {
+                self.save_preset(&name, with_view, replace)
+            }
+        }
+    }
+
+    fn store_unsaved(&mut self) {
+        if std::mem::take(&mut self.must_store) {
+            let unsaved = Some(&self.history.current).filter(|_| self.has_unsaved());
+            self.or_notice(Unsaved::store(&self.workspace.scene, unsaved, &self.outline.pins));
+        }
+    }
+
+    fn read_project(&self) -> Option<Vec<u8>> {
+        std::fs::read(self.workspace.scene.project.marker.as_ref()?).ok()
+    }
+
+    /// Gives whether a build could now differ.
+    fn files_changed(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
+        let differs = self.workspace.snapshot.refresh(changed) | self.presets_changed(changed);
+        let is_touched = self
+            .workspace
+            .scene
+            .project
+            .marker
+            .as_ref()
+            .is_some_and(|marker| changed.contains(marker));
+        let Some(text) =
+            is_touched.then(|| self.read_project()).filter(|text| *text != self.project_text)
+        else {
+            return differs;
+        };
+        self.project_text = text;
+        let scene =
+            Scene::open(&self.workspace.scene.argument, &self.options.libraries, self.shipped);
+        self.project_error = scene.map(|scene| self.workspace = Workspace::new(scene)).err();
+        true
+    }
+
+    pub(super) fn request(&self, mode: Mode, verify: bool) -> Request {
+        let tuning = &self.history.current;
+        Request {
+            size: self.options.size.unwrap_or(DEFAULT_SIZE),
+            mode,
+            verify,
+            settings: tuning.settings.clone(),
+            project_defines: self.workspace.scene.project.settings.defines.clone(),
+            defines: tuning.defines.clone(),
+            assets: tuning.assets.clone(),
+            loop_budget: self.options.loop_budget,
+            abilities: self.gpu.abilities.clone(),
+        }
+    }
+
+    /// `since` is when the build was called for; `None` if it only verifies the last one.
+    fn build(&mut self, verify: bool, since: Option<Instant>) {
+        let request = self.request(Mode::Live, verify);
+        let mut build = self
+            .project_error
+            .clone()
+            .map_or_else(|| self.workspace.build(&request), Build::failed);
+        let created = self.pipelines.created();
+        let prepared = build.plan.take().and_then(|plan| {
+            self.pipelines
+                .prepare(plan)
+                .map_err(|error| build.diagnostics.insert(0, error.into()))
+                .ok()
+        });
+        let is_new_code = self.pipelines.created() != created;
+
+        let mut list = self.workspace.watch_list();
+        self.add_preset_files(&mut list);
+        self.watcher.follow(list);
+        let before = self.outline.clone();
+        self.describe(build, prepared.as_ref().map(|prepared| &prepared.plan));
+
+        if verify && prepared.is_some() {
+            self.verified.clone_from(&prepared);
+        }
+        // Values that fail once they are compiled in have been drawn already: go back.
+        let shown = if since.is_some() {
+            prepared
+        } else {
+            self.verified.clone().filter(|_| prepared.is_none())
+        };
+        let shown = shown.filter(|_| self.options.size.is_some());
+        let (outline, pipelines) = (Arc::new(self.outline.clone()), self.pipelines.created());
+        let publish = |status: &mut super::Status| {
+            status.outline = outline;
+            status.is_compiling |= is_new_code && shown.is_some();
+            status.counts.pipelines = pipelines;
+            status.counts.builds += u64::from(since.is_some());
+        };
+        match shown.is_some() && !is_new_code || since.is_none() && before == self.outline {
+            true => self.shared.update_quietly(publish),
+            false => self.shared.update(publish),
+        }
+        if let Some(prepared) = shown {
+            self.tell(player::Message::Plan(prepared, since, pipelines));
+        }
+    }
+
+    fn describe(&mut self, build: Build, plan: Option<&Plan>) {
+        if let Some(catalogue) = build.catalogue {
+            if plan.is_some() && !catalogue.superseded.is_empty() {
+                self.change(None, |tuning| {
+                    catalogue.superseded.iter().for_each(|key| tuning.reset(key))
+                });
+                let names: Vec<_> =
+                    catalogue.superseded.iter().filter_map(|key| key.rsplit("::").next()).collect();
+                self.shared.notify(Notice::Undoable(format!(
+                    "The file's value took over from the slider: {}",
+                    names.join(", ")
+                )));
+            }
+            self.history.current.settle(&catalogue);
+            (self.outline.constants, self.outline.leftovers) =
+                (catalogue.constants, catalogue.leftovers);
+        }
+        let has_unsaved = self.has_unsaved();
+        let outline = &mut self.outline;
+        if plan.is_some() || !build.switches.is_empty() {
+            outline.switches = build.switches;
+        }
+        // The error of a file that is half written is not worth a flicker.
+        if plan.is_some() || !self.watcher.is_save_under_way() {
+            outline.diagnostics = build.diagnostics;
+        } else {
+            self.rest = Some(Instant::now() + REST);
+        }
+        if let Some(plan) = plan {
+            outline.passes.clone_from(&plan.passes);
+            outline.targets = targets(plan);
+            outline.meshes = plan.meshes.iter().map(|mesh| mesh.name.clone()).collect();
+            (outline.camera, outline.duration, outline.loop_budget) =
+                (Some(plan.camera), plan.duration, plan.loop_budget);
+            (outline.is_animated, outline.stand_ins) = (plan.is_animated(), build.stand_ins);
+        }
+        outline.files = self.workspace.snapshot.file_names();
+        outline.replaced_modules.clone_from(self.workspace.snapshot.replaced_modules());
+        outline.assets.clone_from(&self.history.current.assets);
+        outline.preset.clone_from(&self.history.current.preset);
+        outline.has_unsaved = has_unsaved;
+        (outline.can_undo, outline.can_redo) = self.history.can_undo_and_redo();
+    }
+}
+
+fn targets(plan: &Plan) -> Vec<Target> {
+    let target = |(index, resource): (usize, &halflight_plan::Resource)| Target {
+        name: resource.name.clone(),
+        description: match &resource.kind {
+            ResourceKind::Texture(texture) => texture.layout.to_string(),
+            ResourceKind::Buffer { size } => format!("buffer, {size} bytes"),
+        },
+        is_texture: resource.texture().is_some(),
+        is_history: resource.is_history,
+        is_output: index == plan.output,
+    };
+    plan.resources
+        .iter()
+        .enumerate()
+        .filter(|(_, resource)| !resource.is_replaced)
+        .map(target)
+        .collect()
+}

@@ -1,0 +1,169 @@
+//! A scene that is kept open.
+//!
+//! The builder thread watches files, holds the values, and prepares plans. The player thread holds
+//! the clock and the camera, and draws the newest plan that it was given. Neither waits for the
+//! other, and each takes only the latest of what has piled up.
+
+mod builder;
+mod player;
+mod presets;
+mod status;
+mod tuning;
+
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use halflight_compiler::Define;
+use halflight_plan::{Mouse, Pose};
+use halflight_project::{BuiltInPresets, Scene};
+use halflight_renderer::Gpu;
+
+use crate::Options;
+use status::Shared;
+pub use status::{Counts, Notice, Outline, Playback, Status, Target};
+
+/// Changes what is compiled or planned.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// A `SCENE` argument.
+    Open(String),
+    Resize([u32; 2]),
+    /// Changes with the same `gesture` are undone together.
+    Set {
+        key: String,
+        value: Vec<f64>,
+        gesture: u64,
+    },
+    /// A constant's key, or a leftover's name.
+    Reset(String),
+    ResetAll,
+    Define(String, Define),
+    /// Replaces a texture or mesh with a file, or with `None` stops doing so.
+    Asset(String, Option<String>),
+    LoopBudget(u32),
+    Undo,
+    Redo,
+    /// Pins a constant, or unpins it.
+    Pin(String),
+    /// `None` goes back to the scene's own values.
+    LoadPreset {
+        name: Option<String>,
+        keep_camera: bool,
+    },
+    /// `with_view` also stores the camera and the time.
+    SavePreset {
+        name: String,
+        with_view: bool,
+        replace: bool,
+    },
+}
+
+/// Changes only which frame is drawn.
+#[derive(Clone, Debug)]
+pub enum Cue {
+    Play(bool),
+    /// By so many frames, and pauses.
+    Step(i32),
+    Seek(f64),
+    /// `None` for the manifest's.
+    Pose(Option<Pose>),
+    Mouse(Mouse),
+    /// A target by name; `None` for the output.
+    Show(Option<String>),
+    ResetHistory,
+}
+
+pub struct Session {
+    builder: mpsc::Sender<builder::Message>,
+    player: mpsc::Sender<player::Message>,
+    shared: Arc<Shared>,
+    sent: u64,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Session {
+    /// Nothing is drawn until the size is known, from `options` or from [`Command::Resize`].
+    pub fn start(
+        gpu: &Gpu,
+        scene: Scene,
+        options: &Options,
+        shipped: BuiltInPresets,
+        playing: bool,
+    ) -> Self {
+        let shared = Arc::new(Shared::default());
+        let (builder, builder_inbox) = mpsc::channel();
+        let (player, player_inbox) = mpsc::channel();
+        let build = builder::Builder::new(
+            gpu,
+            scene,
+            options,
+            shipped,
+            builder.clone(),
+            player.clone(),
+            shared.clone(),
+        );
+        let play = player::Player::new(gpu, playing, shared.clone());
+        // naga recurses as deep as an expression is nested.
+        let thread =
+            |name: &str| std::thread::Builder::new().name(name.to_owned()).stack_size(64 << 20);
+        let threads = [
+            thread("builder").spawn(move || build.run(&builder_inbox)),
+            thread("player").spawn(move || play.run(&player_inbox)),
+        ];
+        let threads = threads
+            .into_iter()
+            .map(|thread| thread.expect("the system can start a thread"))
+            .collect();
+        Self { builder, player, shared, sent: 0, threads }
+    }
+
+    /// `wake` is called, from another thread, whenever the status has changed.
+    pub fn on_change(&self, wake: impl Fn() + Send + Sync + 'static) {
+        self.shared.set_waker(Box::new(wake));
+    }
+
+    /// Gives the command's number. [`Outline::applied`] reaches it once the command has taken effect.
+    pub fn send(&mut self, command: Command) -> u64 {
+        self.sent += 1;
+        // The threads end only when this is dropped.
+        let _ = self.builder.send(builder::Message::Command(command, self.sent, Instant::now()));
+        self.sent
+    }
+
+    pub fn cue(&self, cue: Cue) {
+        let _ = self.player.send(player::Message::Cue(cue));
+    }
+
+    pub fn status(&self) -> Status {
+        self.shared.status()
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        self.shared.take_notices()
+    }
+
+    /// Waits until all that has been sent is checked and drawn.
+    pub fn settle(&self) -> Status {
+        let (done, wait) = mpsc::channel();
+        let _ = self.builder.send(builder::Message::Settle(done));
+        let _ = wait.recv();
+        self.status()
+    }
+
+    /// The first status that `holds` accepts, or the last one seen before the time ran out.
+    pub fn wait_until(
+        &self,
+        timeout: Duration,
+        holds: impl Fn(&Status) -> bool,
+    ) -> Result<Status, Box<Status>> {
+        self.shared.wait_until(timeout, holds)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.builder.send(builder::Message::Stop);
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}

@@ -1,0 +1,138 @@
+//! The builder's work on presets.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use halflight_compiler::{Given, Setting};
+use halflight_project::{Preset, WatchList};
+
+use super::builder::Builder;
+use super::tuning::Tuning;
+use super::{Cue, Notice, player};
+
+impl Builder {
+    /// Reads the list of presets, and the one that the values began as.
+    pub(super) fn read_baseline(&mut self) {
+        let presets = &self.workspace.scene.presets;
+        self.outline.presets = presets.names().into_iter().collect();
+        self.baseline = self
+            .history
+            .current
+            .preset
+            .as_ref()
+            .and_then(|name| presets.load(name).ok())
+            .unwrap_or_default();
+    }
+
+    pub(super) fn add_preset_files(&self, list: &mut WatchList) {
+        let presets = &self.workspace.scene.presets;
+        list.folders.insert(presets.folder.clone());
+        list.files.extend(
+            self.history.current.preset.as_ref().and_then(|name| presets.locate(name).ok()),
+        );
+    }
+
+    /// Loads the current preset again if its file has been edited. Gives whether anything changed.
+    pub(super) fn presets_changed(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
+        let (presets, name) = (&self.workspace.scene.presets, self.history.current.preset.clone());
+        let file = name.as_ref().and_then(|name| presets.locate(name).ok());
+        if !changed.iter().any(|path| {
+            path.starts_with(&presets.folder)
+                || presets.folder.starts_with(path)
+                || Some(path) == file.as_ref()
+        }) {
+            return false;
+        }
+        self.outline.presets = presets.names().into_iter().collect();
+        let is_edited = file.is_some_and(|file| changed.contains(&file) && file.exists());
+        let edited =
+            name.as_ref().filter(|_| is_edited).and_then(|name| self.or_notice(presets.load(name)));
+        if let Some(preset) = edited.filter(|preset| preset.file != self.baseline.file) {
+            self.load_preset(
+                name,
+                preset.camera == self.baseline.camera && preset.time == self.baseline.time,
+            );
+        }
+        true
+    }
+
+    /// The values that differ from the scene's own, by key, in the form that presets have.
+    fn differences(
+        &self,
+        constants: impl Iterator<Item = (String, Given)>,
+    ) -> BTreeMap<String, serde_json::Value> {
+        let by_key: BTreeMap<_, _> = self
+            .outline
+            .constants
+            .iter()
+            .map(|constant| (constant.key.as_str(), constant))
+            .collect();
+        let difference = |(name, given): (String, Given)| {
+            let constant = by_key
+                .get(name.as_str())
+                .or_else(|| by_key.values().find(|constant| constant.name == name));
+            match constant.and_then(|constant| Some((constant, constant.read(&given).ok()?))) {
+                Some((constant, value)) => (value != constant.default)
+                    .then(|| (constant.key.clone(), constant.shape.to_json(&value))),
+                None => Some((name, given.to_json())),
+            }
+        };
+        constants.filter_map(difference).collect()
+    }
+
+    /// The values as a preset, with no camera or time.
+    pub(super) fn values(&self) -> Preset {
+        let tuning = &self.history.current;
+        let entry = |setting: &Setting| (setting.name.clone(), setting.value.clone());
+        Preset {
+            constants: self.differences(tuning.settings.iter().map(entry)),
+            ..tuning.to_preset()
+        }
+    }
+
+    pub(super) fn has_unsaved(&self) -> bool {
+        let (values, saved) = (self.values(), &self.baseline);
+        let constants = self.differences(
+            saved.constants.iter().map(|(name, json)| (name.clone(), Given::Json(json.clone()))),
+        );
+        (values.constants, &values.defines, &values.assets)
+            != (constants, &saved.defines, &saved.assets)
+    }
+
+    pub(super) fn load_preset(&mut self, name: Option<String>, keep_camera: bool) {
+        let presets = &self.workspace.scene.presets;
+        let Some(preset) = name
+            .as_ref()
+            .map_or(Some(Preset::default()), |name| self.or_notice(presets.load(name)))
+        else {
+            return;
+        };
+        self.change(None, |tuning| *tuning = Tuning::new(name, &preset));
+        let cues = [preset.camera.map(|pose| Cue::Pose(Some(pose))), preset.time.map(Cue::Seek)];
+        cues.into_iter()
+            .flatten()
+            .filter(|_| !keep_camera)
+            .for_each(|cue| self.tell(player::Message::Cue(cue)));
+        self.baseline = preset;
+    }
+
+    pub(super) fn save_preset(&mut self, name: &str, with_view: bool, replace: bool) {
+        let mut preset = self.values();
+        if with_view {
+            let state = self.shared.status().playback.state;
+            preset.camera = state.pose.or(self.outline.camera.map(|camera| camera.pose));
+            preset.time = Some(state.time).filter(|_| self.outline.is_animated);
+        } else if self.history.current.preset.as_deref() == Some(name) {
+            (preset.camera, preset.time) = (self.baseline.camera, self.baseline.time);
+        }
+        let saved =
+            self.workspace.scene.presets.save(name, &preset, &mut self.workspace.snapshot, replace);
+        let Some(path) = self.or_notice(saved) else { return };
+        self.history.current.preset = Some(name.to_owned());
+        self.read_baseline();
+        // An asset from outside the project is now the preset's own copy.
+        self.history.current.assets.clone_from(&self.baseline.assets);
+        self.must_store = true;
+        self.shared.notify(Notice::Done(format!("Saved {}", halflight_project::display(&path))));
+    }
+}

@@ -1,0 +1,57 @@
+//! Whether the picture is current, how long it took, and on which adapter.
+
+use std::time::Duration;
+
+use eframe::egui::{Align, Layout, RichText, Sense, Ui, vec2};
+use halflight_live::Status;
+
+use super::theme;
+
+fn milliseconds(time: Duration) -> String {
+    let milliseconds = time.as_secs_f64() * 1e3;
+    format!("{milliseconds:.0$} ms", usize::from(milliseconds < 10.0))
+}
+
+pub fn show(ui: &mut Ui, status: &Status, adapter: &str) {
+    let (state, color) = match (status.is_stale(), &status.picture) {
+        (true, Some(_)) => ("Stale: this is the last good picture", theme::ERROR),
+        (true, None) => ("No picture yet", theme::ERROR),
+        _ if status.is_compiling || status.picture.is_none() => ("Compiling…", theme::WARNING),
+        _ => ("Current", theme::GOOD),
+    };
+    let weak = |text: &str| RichText::new(text).small().weak();
+    ui.horizontal(|ui| {
+        let (dot, _) = ui.allocate_exact_size(vec2(8.0, 8.0), Sense::hover());
+        ui.painter().circle_filled(dot.center(), 3.5, color);
+        ui.label(RichText::new(state).small());
+        ui.spacing_mut().item_spacing.x = 16.0;
+        ui.add_space(10.0);
+        if let Some(time) = status.reload_time {
+            ui.label(weak(&format!("Reload {}", milliseconds(time))))
+                .on_hover_text("From the last save or change of value to its picture");
+        }
+        let replaced = &status.outline.replaced_modules;
+        if !replaced.is_empty() {
+            let count = if replaced.len() == 1 {
+                "1 file stands".to_owned()
+            } else {
+                format!("{} files stand", replaced.len())
+            };
+            let lines: Vec<_> =
+                replaced.iter().map(|(module, file)| format!("{file} for {module}")).collect();
+            ui.label(weak(&format!("{count} in for the built-in library")))
+                .on_hover_text(lines.join("\n"));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(weak(adapter));
+            if let Some((picture, time)) = status.picture.as_ref().zip(status.frame_time) {
+                ui.label(weak(&format!(
+                    "{}×{} in {}",
+                    picture.size[0],
+                    picture.size[1],
+                    milliseconds(time)
+                )));
+            }
+        });
+    });
+}

@@ -7,9 +7,9 @@
 /// The distance from one bubble to the next. @range(3, 40) @unit(units)
 const BUBBLE_SPACING: f32 = 9.0;
 /// The radius of the largest bubble, over the cable's half-width. @range(0.05, 1)
-const BUBBLE_SIZE: f32 = 0.42;
+const BUBBLE_SIZE: f32 = 0.46;
 /// The brightness of the wake behind a bubble. @range(0, 1)
-const BUBBLE_WAKE: f32 = 0.22;
+const BUBBLE_WAKE: f32 = 0.14;
 /// How fast a pulse runs along a twig. @range(0, 60) @unit(units/s)
 const PULSE_SPEED: f32 = 12.0;
 /// The distance from one pulse to the next. @range(3, 60) @unit(units)

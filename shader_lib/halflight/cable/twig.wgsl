@@ -7,7 +7,7 @@
 /// How many twigs a long cable has. @range(0, 3)
 const TWIG_COUNT: u32 = 3u;
 /// The mean length of a twig. @range(2, 40) @unit(units)
-const TWIG_LENGTH: f32 = 15.0;
+const TWIG_LENGTH: f32 = 12.0;
 /// A twig's width at its root, over the trunk's. @range(0.1, 1)
 const TWIG_WIDTH: f32 = 0.62;
 /// The angle between a twig and the trunk, at the root. @range(0.3, 1.5) @unit(rad)

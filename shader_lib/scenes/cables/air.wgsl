@@ -2,19 +2,19 @@
 #define_import_path cables::air
 
 /// Points at the sun. @direction
-const SUN_DIRECTION: vec3f = vec3f(-0.84, 0.27, -0.42);
+const SUN_DIRECTION: vec3f = vec3f(-0.86, 0.21, -0.46);
 /// @color
 const SUN_COLOR: vec3f = vec3f(1.0, 0.66, 0.38);
 /// @range(0, 12)
-const SUN_INTENSITY: f32 = 5.2;
+const SUN_INTENSITY: f32 = 5.6;
 /// The light that the sky sheds on level ground. @color
-const SKY_LIGHT: vec3f = vec3f(0.2, 0.29, 0.48);
+const SKY_LIGHT: vec3f = vec3f(0.15, 0.23, 0.44);
 /// The horizon on the sun's side. @color
-const WARM_HAZE: vec3f = vec3f(1.0, 0.52, 0.22);
+const WARM_HAZE: vec3f = vec3f(1.0, 0.42, 0.15);
 /// The horizon on the far side. @color
-const COOL_HAZE: vec3f = vec3f(0.3, 0.27, 0.36);
+const COOL_HAZE: vec3f = vec3f(0.2, 0.19, 0.3);
 /// The distance at which haze has taken over two thirds. @range(200, 8000, log) @unit(units)
-const HAZE_DISTANCE: f32 = 1500.0;
+const HAZE_DISTANCE: f32 = 1700.0;
 
 fn to_sun() -> vec3f {
     // The nudge gives a zero vector a direction.
@@ -27,7 +27,7 @@ fn sunlight() -> vec3f {
 
 /// The light from the sky and the ground on a surface that faces `normal`.
 fn ambient(normal: vec3f) -> vec3f {
-    return mix(0.03 * sunlight(), SKY_LIGHT, 0.55 + 0.45 * normal.y);
+    return mix(0.05 * sunlight(), SKY_LIGHT, 0.7 + 0.3 * normal.y);
 }
 
 /// The horizon's colour along a unit `ray`.

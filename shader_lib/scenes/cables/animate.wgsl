@@ -9,13 +9,13 @@
 #import halflight::light::Light
 
 /// The unit's world x and z at time 0. @range(-200, 200)
-const UNIT_POSITION: vec2f = vec2f(-11.0, 76.0);
+const UNIT_POSITION: vec2f = vec2f(-16.0, 55.0);
 /// How far it drifts to each side. @range(-50, 50)
-const UNIT_SWING: vec2f = vec2f(2.5, 5.0);
+const UNIT_SWING: vec2f = vec2f(2.0, 1.5);
 /// The way it faces, from +z toward +x. @range(-180, 180) @unit(deg)
-const UNIT_HEADING: f32 = -125.0;
+const UNIT_HEADING: f32 = -128.0;
 /// Scales every projectile's light. @range(0, 40)
-const LIGHT_INTENSITY: f32 = 9.0;
+const LIGHT_INTENSITY: f32 = 6.0;
 
 struct Projectile {
     /// The world x and z that it flies between. @range(-300, 300)
@@ -39,10 +39,10 @@ struct Projectile {
 
 /// Start, end, colour, height, arc, beam, radius, period and phase.
 const PROJECTILES: array<Projectile, 4> = array<Projectile, 4>(
-    Projectile(vec2f(-58, -8), vec2f(70, 100), vec3f(1.0, 0.3, 0.06), 4, 2, 0, 30, 4, 0.66),
-    Projectile(vec2f(-62, -100), vec2f(70, 10), vec3f(1.0, 0.2, 0.1), 5, 9, 0, 36, 6, 0.8),
-    Projectile(vec2f(-18, 71), vec2f(-110, 6), vec3f(0.15, 0.5, 1.0), 7, 0, 11, 26, 2, 0.27),
-    Projectile(vec2f(58, 52), vec2f(-62, -128), vec3f(0.15, 0.5, 1.0), 8, 0, 15, 30, 3, 0.5),
+    Projectile(vec2f(-58, -8), vec2f(70, 88), vec3f(1.0, 0.3, 0.06), 3, 1, 0, 22, 4, 0.6),
+    Projectile(vec2f(-62, -100), vec2f(56, 26), vec3f(1.0, 0.3, 0.06), 5, 9, 0, 30, 6, 0.3),
+    Projectile(vec2f(-23, 50), vec2f(-110, -18), vec3f(0.06, 0.4, 1.0), 6, 0, 9, 20, 2, 0.24),
+    Projectile(vec2f(56, 26), vec2f(-62, -128), vec3f(0.06, 0.4, 1.0), 8, 0, 15, 26, 3, 0.3),
 );
 
 @group(0) @binding(1) var heights: texture_2d<f32>;
@@ -71,7 +71,9 @@ fn light_of(shot: Projectile) -> Light {
     let t = fract(frame.time / shot.period + shot.phase);
     let start = ground_point(heights, terrain_grid(), shot.start);
     let flight = ground_point(heights, terrain_grid(), shot.end) - start;
-    let head = start + flight * t + vec3f(0.0, shot.height + shot.arc * 4.0 * t * (1.0 - t), 0.0);
+    let below = ground_point(heights, terrain_grid(), mix(shot.start, shot.end, t));
+    let level = max(below.y, start.y + flight.y * t + shot.arc * 4.0 * t * (1.0 - t));
+    let head = vec3f(below.x, level + shot.height, below.z);
     let tail = head - flight * min(shot.beam / max(length(flight), 1e-3), t);
     let fade = smoothstep(0.0, 0.06, t) * smoothstep(0.0, 0.1, 1.0 - t);
     return Light(tail, shot.radius, head, shot.color * LIGHT_INTENSITY * fade);

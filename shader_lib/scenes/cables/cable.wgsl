@@ -21,7 +21,7 @@
 /// Off, deferred lights fall on the ground under a cable, and outlines cut through it.
 const CABLES_IN_GBUFFER: bool = true;
 /// How much of the sun's colour a cable takes on; the rest is white. @range(0, 1)
-const CABLE_SUN_TINT: f32 = 0.6;
+const CABLE_SUN_TINT: f32 = 0.7;
 
 @group(0) @binding(1) var<uniform> moment: Moment;
 @group(0) @binding(2) var<storage> rings: array<Ring>;

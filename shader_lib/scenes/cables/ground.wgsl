@@ -9,7 +9,7 @@
 #import halflight::gbuffer::decode_normal
 
 /// The faint line that marks the rim of sight. @color
-const SIGHT_RIM_COLOR: vec3f = vec3f(0.01, 0.05, 0.07);
+const SIGHT_RIM_COLOR: vec3f = vec3f(0.012, 0.07, 0.1);
 
 @group(0) @binding(1) var<uniform> moment: Moment;
 @group(0) @binding(2) var terrain_albedo: texture_2d<f32>;

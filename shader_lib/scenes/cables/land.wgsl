@@ -5,7 +5,7 @@
 #import halflight::noise::fractal_noise
 
 /// The height of the rolling ground. @range(0, 30) @unit(units)
-const HILL_HEIGHT: f32 = 7.0;
+const HILL_HEIGHT: f32 = 4.0;
 /// The distance from one rise to the next. @range(10, 200) @unit(units)
 const HILL_SIZE: f32 = 70.0;
 /// @range(0, 120) @unit(units)

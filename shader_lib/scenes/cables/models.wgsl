@@ -17,9 +17,9 @@ struct Pylon {
 }
 
 const PYLONS: array<Pylon, 8> = array<Pylon, 8>(
-    Pylon(vec2f(-14.0, 44.0), 1.0, 0u),
+    Pylon(vec2f(-12.0, 30.0), 1.0, 0u),
     Pylon(vec2f(84.0, -52.0), 1.0, 0u),
-    Pylon(vec2f(58.0, 52.0), 0.72, 0u),
+    Pylon(vec2f(56.0, 26.0), 0.72, 0u),
     Pylon(vec2f(-4.0, -62.0), 0.85, 0u),
     Pylon(vec2f(150.0, -130.0), 0.85, 0u),
     Pylon(vec2f(-58.0, -8.0), 0.9, 1u),

@@ -15,9 +15,9 @@
 #import halflight::prism::prism_vertex
 
 /// @color
-const ARMOUR_COLOR: vec3f = vec3f(0.3, 0.32, 0.34);
+const ARMOUR_COLOR: vec3f = vec3f(0.2, 0.215, 0.24);
 /// @color
-const FRAME_COLOR: vec3f = vec3f(0.06, 0.068, 0.085);
+const FRAME_COLOR: vec3f = vec3f(0.075, 0.082, 0.1);
 /// The glow of crystals and light strips. @range(0, 8)
 const LAMP_INTENSITY: f32 = 3.5;
 /// Values of `Part.finish`. @fixed

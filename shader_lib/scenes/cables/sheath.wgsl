@@ -7,27 +7,27 @@
 #import halflight::gbuffer::Surface
 
 /// The sheath with no capacity. @color
-const THIN_COLOR: vec3f = vec3f(0.1, 0.1, 0.085);
+const THIN_COLOR: vec3f = vec3f(0.05, 0.052, 0.056);
 /// The sheath at full capacity. @color
-const THICK_COLOR: vec3f = vec3f(0.05, 0.095, 0.135);
+const THICK_COLOR: vec3f = vec3f(0.024, 0.046, 0.082);
 /// The strength of the sheath's highlight. @range(0, 1)
-const SHEATH_SPECULAR: f32 = 0.14;
+const SHEATH_SPECULAR: f32 = 0.13;
 /// @range(0, 1)
-const SHEATH_GLOSS: f32 = 0.42;
+const SHEATH_GLOSS: f32 = 0.46;
 /// The distance from one rib to the next. @range(1, 20) @unit(units)
 const RIB_SPACING: f32 = 3.0;
 /// @color
-const OWN_GLOW: vec3f = vec3f(0.06, 0.62, 1.0);
+const OWN_GLOW: vec3f = vec3f(0.04, 0.5, 1.0);
 /// @color
 const ENEMY_GLOW: vec3f = vec3f(1.0, 0.13, 0.04);
 /// @color
 const SPECTATOR_GLOW: vec3f = vec3f(0.3, 1.0, 0.16);
 /// @range(0, 8)
-const GLOW_INTENSITY: f32 = 6.0;
+const GLOW_INTENSITY: f32 = 7.0;
 /// The length of the bright tip of a cable that grows or withers. @range(0.1, 30) @unit(units)
-const TIP_LENGTH: f32 = 6.0;
+const TIP_LENGTH: f32 = 4.0;
 /// @color
-const GHOST_COLOR: vec3f = vec3f(0.42, 0.42, 0.42);
+const GHOST_COLOR: vec3f = vec3f(0.36, 0.36, 0.36);
 /// @range(0, 1)
 const GHOST_OPACITY: f32 = 0.5;
 /// What `misctex` holds on a cable. @fixed
@@ -69,7 +69,7 @@ fn sheath_surface(
     let moving = select(on_trunk, 0.6 * pulses(point.outward, point.u, time), point.is_twig);
     let to_tip = min(point.along - point.stretch.x, point.stretch.y - point.along);
     let tip = saturate(1.0 - to_tip / TIP_LENGTH);
-    let glow = min(moving + 0.025 * channel + tip * tip, 1.0) * GLOW_INTENSITY;
+    let glow = min(moving + 0.018 * channel + 0.5 * tip * tip * tip, 1.0) * GLOW_INTENSITY;
     let specular = vec2f(SHEATH_SPECULAR * bare, SHEATH_GLOSS);
     return Surface(normal, albedo, specular, owner_glow(owner) * glow, CABLE_MATERIAL);
 }

@@ -5,9 +5,9 @@
 #import halflight::frame::frame
 
 /// The sky well above the horizon. @color
-const ZENITH_COLOR: vec3f = vec3f(0.07, 0.16, 0.36);
+const ZENITH_COLOR: vec3f = vec3f(0.035, 0.1, 0.27);
 /// @range(0, 1)
-const CLOUD_COVER: f32 = 0.5;
+const CLOUD_COVER: f32 = 0.54;
 
 @group(0) @binding(1) var grain: texture_2d<f32>;
 @group(0) @binding(2) var tiling: sampler;

@@ -15,7 +15,7 @@ const BARE_PRODUCT: bool = false;
 /// The shadow map's side. @range(128, 4096) @unit(texels)
 const SHADOW_MAP_SIZE: u32 = 2048u;
 /// How far from the camera's target models cast shadows. @range(30, 800) @unit(units)
-const SHADOW_RADIUS: f32 = 200.0;
+const SHADOW_RADIUS: f32 = 190.0;
 /// How far a receiver is moved toward the sun, on a slope of 45°. @range(0, 8) @unit(texels)
 const SLOPE_BIAS: f32 = 1.0;
 /// How far a receiver is moved off its surface, in grazing light. @range(0, 8) @unit(texels)
@@ -34,7 +34,7 @@ const REVERSED: u32 = 3u;
 /// view, or the others' `clip_from_world`.
 fn shadow_matrix(center: vec3f) -> mat4x4f {
     // A low sun sees the ground foreshortened, so the map can be that much less tall.
-    let half_size = SHADOW_RADIUS * vec3f(1.0, min(abs(to_sun().y) + 0.25, 1.0), 2.0);
+    let half_size = SHADOW_RADIUS * vec3f(1.0, min(abs(to_sun().y) + 0.12, 1.0), 2.0);
     let texel = 2.0 * half_size.xy / f32(SHADOW_MAP_SIZE);
     let view = webgpu::snap_to_texels(webgpu::light_view(to_sun(), center), texel);
     if SHADOW_CONVENTION == RECOIL {

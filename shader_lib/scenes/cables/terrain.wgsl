@@ -7,15 +7,15 @@
 #import halflight::heightfield::plan_from_grid
 
 /// @color
-const SAND_COLOR: vec3f = vec3f(0.3, 0.205, 0.115);
+const SAND_COLOR: vec3f = vec3f(0.25, 0.17, 0.105);
 /// @color
-const GRASS_COLOR: vec3f = vec3f(0.105, 0.135, 0.045);
+const GRASS_COLOR: vec3f = vec3f(0.085, 0.1, 0.04);
 /// @color
-const ROCK_COLOR: vec3f = vec3f(0.27, 0.16, 0.105);
+const ROCK_COLOR: vec3f = vec3f(0.135, 0.08, 0.058);
 /// The share of level ground that grass covers. @range(0, 1)
-const GRASS_COVER: f32 = 0.52;
+const GRASS_COVER: f32 = 0.44;
 /// How strongly fine grain tilts the ground's normal. @range(0, 2)
-const GROUND_BUMPS: f32 = 0.45;
+const GROUND_BUMPS: f32 = 0.3;
 
 @group(0) @binding(1) var heights: texture_2d<f32>;
 @group(0) @binding(2) var relief: texture_2d<f32>;
@@ -54,18 +54,22 @@ fn fragment(in: Varyings) -> Targets {
     let slope = in.relief.xy;
     let normal = vec3f(slope.x, sqrt(saturate(1.0 - dot(slope, slope))), slope.y);
     let broad = grain_at(mat2x2f(0.8, 0.6, -0.6, 0.8) * in.world.xz / 330.0);
-    let fine = grain_at(in.world.xz / 47.0);
+    let middling = grain_at(in.world.xz / 71.0);
+    let fine = grain_at(mat2x2f(0.6, -0.8, 0.8, 0.6) * in.world.xz / 19.0);
     // Stretched sideways, the same noise makes strata.
-    let strata = grain_at(vec2f((in.world.x + in.world.z) / 260.0, in.world.y / 42.0));
+    let bed = in.world.y + 1.5 * middling.x;
+    let strata = grain_at(vec2f((in.world.x + in.world.z) / 900.0, bed / 50.0));
 
-    let growth = 0.5 + broad.x + 0.4 * fine.x + 1.5 * (1.0 - normal.y);
-    let grass = 1.0 - smoothstep(-0.12, 0.12, growth - GRASS_COVER);
-    let rock = smoothstep(0.14, 0.26, 1.0 - normal.y + 0.12 * fine.x);
-    let soil = mix(SAND_COLOR, GRASS_COLOR, grass) * (1.0 + 0.3 * fine.x + 0.4 * broad.x);
-    let albedo = mix(soil, ROCK_COLOR * (1.0 + 1.1 * strata.x), rock);
+    let steepness = 1.0 - normal.y;
+    let growth = 0.5 + broad.x + 0.45 * middling.x + 0.3 * fine.x + 3.0 * steepness;
+    let grass = 1.0 - smoothstep(-0.14, 0.1, growth - GRASS_COVER);
+    let rock = smoothstep(0.04, 0.2, steepness + 0.1 * middling.x);
+    let soil = mix(SAND_COLOR, GRASS_COLOR, grass) * (1.0 + 0.25 * fine.x + 0.4 * broad.x);
+    let albedo = mix(soil, ROCK_COLOR * (1.0 + 1.1 * strata.x + 0.3 * fine.x), rock);
 
-    let lumps = fine.yz * mix(0.4, 0.8, grass) + 0.3 * broad.yz;
-    let tilt = mix(vec3f(lumps.x, 0.0, lumps.y), 1.6 * strata.yzy, rock);
+    let lumps = fine.yz * mix(0.4, 0.9, grass) + 0.3 * middling.yz + 0.15 * broad.yz;
+    let ledges = vec3f(middling.y, strata.z, middling.z) * vec3f(1.2, 3.5, 1.2);
+    let tilt = mix(vec3f(lumps.x, 0.0, lumps.y), ledges, rock);
     let bumped = normalize(normal - GROUND_BUMPS * tilt);
     let sun = over_terrain_shade(in.world.y, in.relief.z);
     return Targets(vec4f(albedo, in.relief.w), vec4f(encode_normal(bumped), sun));

@@ -4,7 +4,7 @@
 #import halflight::gbuffer::decode_emission
 
 /// How much of each wider blur reaches the next. @range(0, 1)
-const BLOOM_SPREAD: f32 = 0.8;
+const BLOOM_SPREAD: f32 = 0.75;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var model_depth: texture_2d<f32>;

@@ -20,8 +20,8 @@
 
 /// Off, deferred lights fall on the ground under a cable, and outlines cut through it.
 const CABLES_IN_GBUFFER: bool = true;
-/// How much of the sun's colour a cable takes on; the rest is white. @range(0, 1)
-const CABLE_SUN_TINT: f32 = 0.7;
+/// Scales the sunlight in a cable's diffuse term, which stands for the sky's light too. @color
+const CABLE_SUN_FILTER: vec3f = vec3f(0.34, 0.39, 0.47);
 
 @group(0) @binding(1) var<uniform> moment: Moment;
 @group(0) @binding(2) var<storage> rings: array<Ring>;
@@ -145,12 +145,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         discard;
     }
 
-    let shadow = shadow_on_model(shadow_depth, moment.sun_matrix, relief, bilinear, in.world, facet);
+    let matrix = moment.sun_matrix;
+    let shadow = shadow_on_model(shadow_depth, matrix, relief, bilinear, in.world, facet);
     let diffuse = surface.albedo * sun_term(surface.normal, to_sun(), shadow);
     let gloss = surface.specular.y;
     let shine = sun_specular(surface.normal, to_sun(), -normalize(offset), gloss, shadow);
-    let light = mix(vec3f(sunlight().g), sunlight(), CABLE_SUN_TINT);
-    let lit = diffuse * light + surface.specular.x * shine * sunlight();
+    let lit = (diffuse * CABLE_SUN_FILTER + surface.specular.x * shine) * sunlight();
     return vec4f(through_haze(dim_unseen(lit, sight_of(in)), offset) + surface.emission, 1.0);
 }
 

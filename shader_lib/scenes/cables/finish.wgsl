@@ -14,7 +14,7 @@ const OUTLINE_WIDTH: u32 = 1u;
 /// The jump in depth, over the distance, that gets a line between two models. @range(0.002, 0.2)
 const OUTLINE_GAP: f32 = 0.02;
 /// @range(0, 2)
-const BLOOM_STRENGTH: f32 = 0.44;
+const BLOOM_STRENGTH: f32 = 0.38;
 /// @range(-4, 4) @unit(stops)
 const EXPOSURE: f32 = -0.4;
 /// How much darker the corners are. @range(0, 1)

@@ -3,8 +3,9 @@
 
 #import halflight::prism::PRISM_SIDE_VERTICES
 
-/// How many rows of `PYLONS` stand. @range(0, 8)
-const PYLON_COUNT: u32 = 8u;
+/// How many rows of `PYLONS` stand. @range(0, 12)
+const PYLON_COUNT: u32 = 12u;
+/// Whether the unit is there, with its shadow across the nearest cable.
 const SHOW_UNIT: bool = true;
 
 struct Pylon {
@@ -16,15 +17,20 @@ struct Pylon {
     owner: u32,
 }
 
-const PYLONS: array<Pylon, 8> = array<Pylon, 8>(
+/// Position, size and owner (0 own, 1 enemy, 2 spectator).
+const PYLONS: array<Pylon, 12> = array<Pylon, 12>(
     Pylon(vec2f(-12.0, 30.0), 1.0, 0u),
     Pylon(vec2f(84.0, -52.0), 1.0, 0u),
     Pylon(vec2f(56.0, 26.0), 0.72, 0u),
     Pylon(vec2f(-4.0, -62.0), 0.85, 0u),
-    Pylon(vec2f(150.0, -130.0), 0.85, 0u),
+    Pylon(vec2f(40.0, -92.0), 0.85, 0u),
+    Pylon(vec2f(22.0, 122.0), 0.72, 0u),
+    Pylon(vec2f(-104.0, 62.0), 0.72, 0u),
+    Pylon(vec2f(-146.0, -2.0), 0.7, 1u),
     Pylon(vec2f(-58.0, -8.0), 0.9, 1u),
-    Pylon(vec2f(-62.0, -128.0), 0.9, 1u),
+    Pylon(vec2f(-84.0, -128.0), 0.9, 1u),
     Pylon(vec2f(-150.0, -80.0), 0.9, 1u),
+    Pylon(vec2f(-62.0, -200.0), 0.85, 2u),
 );
 
 struct Part {
@@ -63,6 +69,7 @@ const PYLON_PARTS: array<Part, 10> = array<Part, 10>(
     Part(vec3f(0, 19.6, 0), vec3f(1.15, 3.2, 1.15), 0.0, 0, 4, 2),
 );
 
+/// As `PYLON_PARTS`. The unit faces +z.
 const UNIT_PARTS: array<Part, 10> = array<Part, 10>(
     Part(vec3f(-3.5, 2.3, 0), vec3f(1.15, 2.5, 5.8), 0.8, 180, 4, 1),
     Part(vec3f(3.5, 2.3, 0), vec3f(1.15, 2.5, 5.8), 0.8, 180, 4, 1),

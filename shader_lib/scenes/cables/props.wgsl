@@ -99,7 +99,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let surface = surface_of(in, los);
     let normal = surface.normal;
     let offset = in.world - frame.camera_position;
-    let shadow = shadow_on_model(shadow_depth, moment.sun_matrix, relief, bilinear, in.world, normal);
+    let matrix = moment.sun_matrix;
+    let shadow = shadow_on_model(shadow_depth, matrix, relief, bilinear, in.world, normal);
     let shine = highlight(normal, to_sun(), -normalize(offset), surface.specular.y);
     let direct = surface.albedo * saturate(dot(normal, to_sun())) + surface.specular.x * shine;
     let lit = direct * sunlight() * shadow + surface.albedo * ambient(normal);

@@ -7,13 +7,13 @@
 #import halflight::gbuffer::Surface
 
 /// The sheath with no capacity. @color
-const THIN_COLOR: vec3f = vec3f(0.05, 0.052, 0.056);
+const THIN_COLOR: vec3f = vec3f(0.13, 0.135, 0.145);
 /// The sheath at full capacity. @color
-const THICK_COLOR: vec3f = vec3f(0.024, 0.046, 0.082);
+const THICK_COLOR: vec3f = vec3f(0.065, 0.12, 0.21);
 /// The strength of the sheath's highlight. @range(0, 1)
-const SHEATH_SPECULAR: f32 = 0.13;
+const SHEATH_SPECULAR: f32 = 0.17;
 /// @range(0, 1)
-const SHEATH_GLOSS: f32 = 0.46;
+const SHEATH_GLOSS: f32 = 0.44;
 /// The distance from one rib to the next. @range(1, 20) @unit(units)
 const RIB_SPACING: f32 = 3.0;
 /// @color

@@ -57,18 +57,19 @@ fn fragment(in: Varyings) -> Targets {
     let middling = grain_at(in.world.xz / 71.0);
     let fine = grain_at(mat2x2f(0.6, -0.8, 0.8, 0.6) * in.world.xz / 19.0);
     // Stretched sideways, the same noise makes strata.
-    let bed = in.world.y + 1.5 * middling.x;
+    let bed = in.world.y + 0.7 * middling.x;
     let strata = grain_at(vec2f((in.world.x + in.world.z) / 900.0, bed / 50.0));
+    let crags = grain_at(vec2f(in.world.x + in.world.z, in.world.y) / 64.0);
 
     let steepness = 1.0 - normal.y;
     let growth = 0.5 + broad.x + 0.45 * middling.x + 0.3 * fine.x + 3.0 * steepness;
     let grass = 1.0 - smoothstep(-0.14, 0.1, growth - GRASS_COVER);
     let rock = smoothstep(0.04, 0.2, steepness + 0.1 * middling.x);
     let soil = mix(SAND_COLOR, GRASS_COLOR, grass) * (1.0 + 0.25 * fine.x + 0.4 * broad.x);
-    let albedo = mix(soil, ROCK_COLOR * (1.0 + 1.1 * strata.x + 0.3 * fine.x), rock);
+    let albedo = mix(soil, ROCK_COLOR * (1.0 + 1.2 * strata.x + 0.4 * crags.x), rock);
 
     let lumps = fine.yz * mix(0.4, 0.9, grass) + 0.3 * middling.yz + 0.15 * broad.yz;
-    let ledges = vec3f(middling.y, strata.z, middling.z) * vec3f(1.2, 3.5, 1.2);
+    let ledges = vec3f(crags.y, strata.z + 0.4 * crags.z, crags.y) * vec3f(1.1, 3.0, -1.1);
     let tilt = mix(vec3f(lumps.x, 0.0, lumps.y), ledges, rock);
     let bumped = normalize(normal - GROUND_BUMPS * tilt);
     let sun = over_terrain_shade(in.world.y, in.relief.z);

@@ -44,5 +44,6 @@ fn depth_in(eye: Eye, plan: vec2f, swing: f32) -> f32 {
 
 /// Darkens and cools what is out of sight.
 fn dim_unseen(radiance: vec3f, los: f32) -> vec3f {
-    return radiance * mix(pow(vec3f(max(UNSEEN_BRIGHTNESS, 1e-4)), vec3f(1.3, 1.0, 0.5)), vec3f(1.0), los);
+    let veil = pow(vec3f(max(UNSEEN_BRIGHTNESS, 1e-4)), vec3f(1.3, 1.0, 0.5));
+    return radiance * mix(veil, vec3f(1.0), los);
 }

@@ -20,8 +20,7 @@ fn smooth_edges(picture: texture_2d<f32>, bilinear: sampler, uv: vec2f, threshol
     let least = min(middle.a, min(min(corners.x, corners.y), min(corners.z, corners.w)));
     let most = max(middle.a, max(max(corners.x, corners.y), max(corners.z, corners.w)));
     var result = middle.rgb;
-    // A loop that runs at most once: unlike a branch, software renderers really skip it.
-    for (var is_edge = most - least > threshold; is_edge; is_edge = false) {
+    if most - least > threshold {
         let edge = vec2f(
             dot(corners, vec4f(1.0, 1.0, -1.0, -1.0)),
             dot(corners, vec4f(-1.0, 1.0, -1.0, 1.0)),

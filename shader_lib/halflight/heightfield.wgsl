@@ -56,3 +56,30 @@ fn ground_normal(heights: texture_2d<f32>, grid: Grid, plan: vec2f, reach: f32) 
     }
     return normalize(vec3f(fall.x, 2.0 * reach, fall.y));
 }
+
+/// How far the straight line from `a` to `b` dips under the ground; negative if it stays above.
+/// The mesh is flat between its edges, so only the ends and the crossings of edges need a look.
+/// Among the even cells this is exact.
+fn deepest_dip(heights: texture_2d<f32>, grid: Grid, a: vec3f, b: vec3f) -> f32 {
+    let rim = vec2f(2.0 * grid.half_cells);
+    let start = clamp(grid_from_plan(grid, a.xz), vec2f(0.0), rim);
+    let end = clamp(grid_from_plan(grid, b.xz), vec2f(0.0), rim);
+    // An edge lies wherever x, z or their sum is whole.
+    let first = vec3f(start, start.x + start.y);
+    let change = vec3f(end, end.x + end.y) - first;
+    let spacing = 1.0 / max(abs(change), vec3f(1e-6));
+    var next = select(fract(first), 1.0 - fract(first), change > vec3f(0.0)) * spacing;
+
+    var t = 0.0;
+    var deepest = -1e30;
+    loop {
+        let point = mix(a, b, t);
+        deepest = max(deepest, ground_height(heights, grid, point.xz) - point.y);
+        if !(t < 1.0) {
+            break;
+        }
+        t = min(min(next.x, next.y), min(next.z, 1.0));
+        next += spacing * vec3f(next <= vec3f(t));
+    }
+    return deepest;
+}

@@ -5,7 +5,7 @@
 #import halflight::depth::view_depth
 
 /// How much of `texel` an outline covers, in 0..1. The line lies outside the model, `width` texels
-/// wide. Between two models it needs a jump in depth of `gap` times the distance.
+/// wide. Between two models depth must jump by `gap` times the distance for each texel of width.
 fn outline_cover(
     models: texture_2d<f32>,
     terrain: texture_2d<f32>,
@@ -17,7 +17,7 @@ fn outline_cover(
     let model = textureLoad(models, texel, 0).r;
     let ground = textureLoad(terrain, texel, 0).r;
     // A model lying on the ground is about as deep as the ground beside it, and still counts.
-    let margin = select(1.0 + gap, 1.0 - gap, model < ground);
+    let margin = 1.0 + select(2.0, -1.0, model < ground) * gap * f32(width);
     let limit = view_depth(view_from_clip, min(model, ground)) * margin;
     let sides = is_nearer(models, terrain, view_from_clip, texel + vec2i(width, 0), limit)
         + is_nearer(models, terrain, view_from_clip, texel - vec2i(width, 0), limit)

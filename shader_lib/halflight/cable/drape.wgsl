@@ -2,22 +2,29 @@
 #define_import_path halflight::cable::drape
 
 #import halflight::cable::path::{Path, path_point}
-#import halflight::cable::tent::{SIDE_CLEARANCE, ridge_height}
+#import halflight::cable::tent::{SIDE_CLEARANCE, ridge_height, tent_point}
 #import halflight::cable::types::Ring
-#import halflight::heightfield::{Grid, ground_height, ground_normal, ground_point}
+#import halflight::heightfield::{Grid, deepest_dip, ground_height, ground_normal, ground_point}
 
 /// How far along the cable, each way, the ground's normal is averaged. With too little, the tube
 /// twists on rough ground. @range(0, 30) @unit(units)
 const NORMAL_SMOOTHING: f32 = 5.0;
-/// The places along a segment where its edges are held against the ground. @fixed
-const CLEARANCE_PROBES: u32 = 32u;
+/// The most steps that `ease_out` takes. @fixed
+const EASE_STEPS: u32 = 16u;
+/// The longest of those steps. @fixed @unit(units)
+const EASE_STRIDE: f32 = 0.4;
 
 /// The ground's normal around `t` of a path, under a triangular window.
 fn smoothed_normal(heights: texture_2d<f32>, grid: Grid, path: Path, t: f32) -> vec3f {
     var sum = vec3f(0.0);
-    for (var tap = -3; tap <= 3; tap++) {
-        let at = saturate(t + f32(tap) / 3.0 * NORMAL_SMOOTHING / path.span);
-        sum += f32(4 - abs(tap)) * ground_normal(heights, grid, path_point(path, at), grid.cell);
+    var reach = 0.0;
+    for (var tap = 0; tap < 7; tap++) {
+        let offset = f32((tap + 1) / 2) * select(1.0, -1.0, tap % 2 == 1);
+        let plan = path_point(path, saturate(t + offset / 3.0 * reach));
+        let normal = ground_normal(heights, grid, plan, grid.cell);
+        // The first tap is the middle. Where that is steep, the window covers less of the plan.
+        reach = select(reach, NORMAL_SMOOTHING * normal.y / path.span, tap == 0);
+        sum += (4.0 - abs(offset)) * normal;
     }
     return normalize(sum);
 }
@@ -51,24 +58,33 @@ fn settle(heights: texture_2d<f32>, grid: Grid, edge: vec3f, up: vec3f, limit: f
 /// How far a segment's left edge, ridge and right edge must each rise to have their clearance
 /// all the way from ring `a` to ring `b`.
 fn shortfall(heights: texture_2d<f32>, grid: Grid, a: Ring, b: Ring) -> vec3f {
-    let first = mat3x3f(a.left, a.ridge, a.right);
-    let change = mat3x3f(b.left, b.ridge, b.right) - first;
-    var most = vec3f(0.0);
-    for (var probe = 0u; probe <= CLEARANCE_PROBES; probe++) {
-        let points = first + change * (f32(probe) / f32(CLEARANCE_PROBES));
-        let depths = vec3f(
-            ground_height(heights, grid, points[0].xz) - points[0].y,
-            ground_height(heights, grid, points[1].xz) - points[1].y,
-            ground_height(heights, grid, points[2].xz) - points[2].y,
-        );
-        most = max(most, depths + SIDE_CLEARANCE);
+    var dips = vec3f(0.0);
+    for (var lane = 0; lane < 3; lane++) {
+        let u = f32(lane - 1);
+        dips[lane] = deepest_dip(heights, grid, tent_point(a, u), tent_point(b, u));
     }
-    return most;
+    return max(dips + SIDE_CLEARANCE, vec3f(0.0));
 }
 
-/// Makes up a `shortfall` along the ring's own up, which on a cliff is the short way out.
-fn ease_out(ring: Ring, rise: vec3f) -> Ring {
-    return displace(ring, ring.up * ring.up.y, rise);
+/// The two rings of a segment.
+struct Segment {
+    first: Ring,
+    second: Ring,
+}
+
+/// Backs a segment out of the ground along its rings' own up, which on a cliff is the short way
+/// out. A vertical shortfall says little of how far that is, so it goes in small steps.
+fn ease_out(heights: texture_2d<f32>, grid: Grid, a: Ring, b: Ring) -> Segment {
+    var eased = Segment(a, b);
+    for (var tries = 0u; tries < EASE_STEPS; tries++) {
+        let rise = shortfall(heights, grid, eased.first, eased.second);
+        if all(rise < vec3f(0.05)) {
+            break;
+        }
+        let stride = min(rise, vec3f(EASE_STRIDE));
+        eased = Segment(displace(eased.first, a.up, stride), displace(eased.second, b.up, stride));
+    }
+    return eased;
 }
 
 /// Makes up a `shortfall` straight upward. Done to both of a segment's rings, this always clears

@@ -44,7 +44,9 @@ fn advance(heights: texture_2d<f32>, grid: Grid, path: Path, walk: Walk) -> Walk
     let stride = max(distance(point, walk.point), 1e-6);
     let heading = (point - walk.point) / stride;
     // Between unit vectors, the chord is close enough to the angle.
-    let turn = select(distance(heading, walk.heading), 0.0, walk.steps == 0u);
+    let bend = select(distance(heading, walk.heading), 0.0, walk.steps == 0u);
+    // A sharp corner needs one ring, not a pile of them.
+    let turn = min(bend, SEGMENT_LENGTH / max(CURVATURE_WEIGHT, 1e-3));
     return Walk(steps, point, heading, walk.travelled + stride, walk.turned + turn);
 }
 

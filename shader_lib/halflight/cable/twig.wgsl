@@ -3,6 +3,7 @@
 
 #import halflight::cable::path::{Path, path_point}
 #import halflight::hash::random
+#import halflight::heightfield::{Grid, ground_height}
 
 /// How many twigs a long cable has. @range(0, 3)
 const TWIG_COUNT: u32 = 3u;
@@ -14,9 +15,9 @@ const TWIG_WIDTH: f32 = 0.62;
 const TWIG_ANGLE: f32 = 0.75;
 /// The length of cable that each twig needs. @range(5, 100) @unit(units)
 const TWIG_ROOM: f32 = 28.0;
-/// @fixed
+/// The twigs that a cable has room for. @fixed
 const MAX_TWIGS: u32 = 3u;
-/// @fixed
+/// The segments of one twig. @fixed
 const TWIG_SEGMENTS: u32 = 4u;
 
 struct Twig {
@@ -49,6 +50,13 @@ fn twig_at(path: Path, index: u32, t: f32) -> Twig {
 fn twig_point(twig: Twig, share: f32) -> vec2f {
     let angle = TWIG_ANGLE + 0.35 * share;
     return twig.root + (twig.ahead * cos(angle) + twig.aside * sin(angle)) * twig.reach * share;
+}
+
+/// Whether the ground under a twig rises or falls by less than its length. One that went over a
+/// cliff would be stretched down the whole of it.
+fn twig_fits(heights: texture_2d<f32>, grid: Grid, twig: Twig) -> bool {
+    let tip = ground_height(heights, grid, twig_point(twig, 1.0));
+    return abs(tip - ground_height(heights, grid, twig.root)) < twig.reach;
 }
 
 /// A twig's width over the trunk's, which is 0 at the tip.

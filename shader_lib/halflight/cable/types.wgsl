@@ -1,9 +1,9 @@
 //! What a cable is, and the cross-sections that it is built from.
 #define_import_path halflight::cable::types
 
-/// Values of `Cable.owner`. @fixed
+/// The `Cable.owner` of the player's cables. @fixed
 const OWN: u32 = 0u;
-/// @fixed
+/// The `Cable.owner` whose cables need sight. @fixed
 const ENEMY: u32 = 1u;
 /// Anyone's cable as a spectator sees it. @fixed
 const SPECTATOR: u32 = 2u;

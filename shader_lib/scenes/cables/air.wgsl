@@ -3,9 +3,9 @@
 
 /// Points at the sun. @direction
 const SUN_DIRECTION: vec3f = vec3f(-0.86, 0.21, -0.46);
-/// @color
+/// The sun's hue. @color
 const SUN_COLOR: vec3f = vec3f(1.0, 0.66, 0.38);
-/// @range(0, 12)
+/// Scales the sun's colour. @range(0, 12)
 const SUN_INTENSITY: f32 = 5.6;
 /// The light that the sky sheds on level ground. @color
 const SKY_LIGHT: vec3f = vec3f(0.15, 0.23, 0.44);

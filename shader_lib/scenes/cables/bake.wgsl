@@ -38,7 +38,7 @@ fn bake_relief(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     return vec4f(ground_normal(heights, grid, plan, cell).xz, shade, 1.0 - horizon);
 }
 
-/// A tiling noise and its two slopes, around ½. Each mip leaves out the octave that it cannot hold.
+/// A tiling noise and its two slopes, around ½. Each mip leaves out one more octave.
 @fragment
 fn bake_grain(@location(0) uv: vec2f) -> @location(0) vec4f {
     let octaves = 5u - min(frame.pass_index, 5u);

@@ -7,15 +7,15 @@
 #import halflight::outline::outline_cover
 #import halflight::tonemap::{aces, expose}
 
-/// @range(0, 1)
+/// How dark the line around a model is. @range(0, 1)
 const OUTLINE_OPACITY: f32 = 0.7;
-/// @range(1, 6) @unit(px)
+/// How thick that line is. @range(1, 6) @unit(px)
 const OUTLINE_WIDTH: u32 = 1u;
 /// The jump in depth, over the distance, that gets a line between two models. @range(0.002, 0.2)
 const OUTLINE_GAP: f32 = 0.02;
-/// @range(0, 2)
+/// How much blurred glow is added. @range(0, 2)
 const BLOOM_STRENGTH: f32 = 0.38;
-/// @range(-4, 4) @unit(stops)
+/// Brightens the picture before tone mapping. @range(-4, 4) @unit(stops)
 const EXPOSURE: f32 = -0.4;
 /// How much darker the corners are. @range(0, 1)
 const VIGNETTE: f32 = 0.35;

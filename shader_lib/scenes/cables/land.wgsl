@@ -8,13 +8,13 @@
 const HILL_HEIGHT: f32 = 4.0;
 /// The distance from one rise to the next. @range(10, 200) @unit(units)
 const HILL_SIZE: f32 = 70.0;
-/// @range(0, 120) @unit(units)
+/// How far the mesa stands above the plain. @range(0, 120) @unit(units)
 const CLIFF_HEIGHT: f32 = 23.0;
 /// The distance in plan from the cliff's foot to its lip. @range(0.5, 60) @unit(units)
 const CLIFF_WIDTH: f32 = 17.0;
 /// The mesa's middle, as world x and z. @range(-300, 300)
 const MESA_CENTER: vec2f = vec2f(150.0, -120.0);
-/// @range(0, 250) @unit(units)
+/// From the mesa's middle to its cliff. @range(0, 250) @unit(units)
 const MESA_RADIUS: f32 = 140.0;
 /// The height of the hills on the horizon. @range(0, 600) @unit(units)
 const MOUNTAIN_HEIGHT: f32 = 260.0;

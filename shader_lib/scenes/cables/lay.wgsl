@@ -7,7 +7,7 @@
 #import halflight::cable::spacing::{Station, begin_walk, plan_spacing, seek_ring}
 #import halflight::cable::tent::half_width
 #import halflight::cable::twig::{
-    TWIG_SEGMENTS, twig_at, twig_place, twig_point, twig_taper, twigs_on,
+    TWIG_SEGMENTS, Twig, twig_at, twig_fits, twig_place, twig_point, twig_taper, twigs_on,
 }
 #import halflight::cable::types::Ring
 #import halflight::heightfield::ground_normal
@@ -43,9 +43,9 @@ fn lay(@builtin(global_invocation_id) id: vec3u) {
             newest.along = select(station.travelled, from_end, path.is_swapped);
         }
         if index >= 1u && index <= last {
-            let rise = shortfall(heights, grid, middle, newest);
-            middle = ease_out(middle, rise);
-            newest = ease_out(newest, rise);
+            let eased = ease_out(heights, grid, middle, newest);
+            middle = eased.first;
+            newest = eased.second;
         }
         if index >= 2u {
             let rise = shortfall(heights, grid, oldest, middle);
@@ -53,8 +53,10 @@ fn lay(@builtin(global_invocation_id) id: vec3u) {
             middle = lift(middle, rise);
         }
         let is_root = f32(index) >= twig_place(path, route.twigs) * f32(last) - 0.5;
-        if is_root && index > 0u && index < last && route.twigs < twigs_on(path) {
-            lay_twig(id.x, path, route.twigs, station.t, newest.along, radius);
+        let is_due = is_root && index > 0u && index < last && route.twigs < twigs_on(path);
+        let twig = twig_at(path, route.twigs, station.t);
+        if is_due && twig_fits(heights, grid, twig) {
+            lay_twig(id.x, path, route.twigs, twig, newest.along, radius);
             route.twig_roots[route.twigs] = select(index, last - 1u - index, path.is_swapped);
             route.twigs++;
         }
@@ -80,9 +82,8 @@ fn store_trunk(cable: u32, path: Path, last: u32, index: u32, ring: Ring) {
     rings[cable * CABLE_RINGS + select(index, last - index, path.is_swapped)] = turned;
 }
 
-fn lay_twig(cable: u32, path: Path, index: u32, t: f32, along: f32, radius: f32) {
+fn lay_twig(cable: u32, path: Path, index: u32, twig: Twig, along: f32, radius: f32) {
     let grid = terrain_grid();
-    let twig = twig_at(path, index, t);
     let first = cable * CABLE_RINGS + TRUNK_RINGS + index * TWIG_RINGS;
     var previous = Ring();
     for (var joint = 0u; joint <= TWIG_SEGMENTS; joint++) {

@@ -48,11 +48,13 @@ struct Part {
     finish: u32,
 }
 
-/// @fixed
+/// The most sides that a part has. @fixed
 const MAX_SIDES: u32 = 8u;
 /// The rows of each table of parts. @fixed
 const PART_COUNT: u32 = 10u;
+/// The vertices of one part.
 const PROP_VERTICES: u32 = MAX_SIDES * PRISM_SIDE_VERTICES;
+/// The parts of all models together.
 const PROP_PARTS: u32 = (PYLON_COUNT + u32(SHOW_UNIT)) * PART_COUNT;
 
 /// Base, size, taper, tilt, sides and finish (0 armour, 1 frame, 2 lamp).

@@ -28,10 +28,13 @@ const CABLES: array<Cable, 12> = array<Cable, 12>(
     Cable(vec2f(-4.0, -62.0), vec2f(-62.0, -200.0), 160.0, 15.0, -60.0, -60.0, 0.0, 2u),
 );
 
-/// A cable's rings are its trunk's, from its start, and then those of each twig.
+/// The most rings of one trunk.
 const TRUNK_RINGS: u32 = MAX_SEGMENTS + 1u;
+/// The rings of one twig.
 const TWIG_RINGS: u32 = TWIG_SEGMENTS + 1u;
+/// A cable's room in `rings`: its trunk's, from its start, and then each twig's.
 const CABLE_RINGS: u32 = TRUNK_RINGS + MAX_TWIGS * TWIG_RINGS;
+/// The vertices drawn for each cable, used or not.
 const CABLE_VERTICES: u32 = (MAX_SEGMENTS + MAX_TWIGS * TWIG_SEGMENTS) * SEGMENT_VERTICES;
 /// The words of `coverage` that each cable has. Its first segment is the first word's lowest bit.
 const COVERAGE_WORDS: u32 = (MAX_SEGMENTS + 31u) / 32u;

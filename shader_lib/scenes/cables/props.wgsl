@@ -14,15 +14,15 @@
 #import halflight::light::highlight
 #import halflight::prism::prism_vertex
 
-/// @color
+/// The plating of the pylons and the unit. @color
 const ARMOUR_COLOR: vec3f = vec3f(0.2, 0.215, 0.24);
-/// @color
+/// Their footings, fins, tracks and guns. @color
 const FRAME_COLOR: vec3f = vec3f(0.075, 0.082, 0.1);
 /// The glow of crystals and light strips. @range(0, 8)
 const LAMP_INTENSITY: f32 = 3.5;
-/// Values of `Part.finish`. @fixed
+/// The `Part.finish` of plating. @fixed
 const ARMOUR: u32 = 0u;
-/// @fixed
+/// The `Part.finish` that glows. @fixed
 const LAMP: u32 = 2u;
 /// What `misctex` holds on a pylon or the unit. @fixed
 const PROP_MATERIAL: u32 = 2u;

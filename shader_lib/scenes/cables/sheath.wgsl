@@ -12,23 +12,23 @@ const THIN_COLOR: vec3f = vec3f(0.13, 0.135, 0.145);
 const THICK_COLOR: vec3f = vec3f(0.065, 0.12, 0.21);
 /// The strength of the sheath's highlight. @range(0, 1)
 const SHEATH_SPECULAR: f32 = 0.17;
-/// @range(0, 1)
+/// How tight that highlight is. @range(0, 1)
 const SHEATH_GLOSS: f32 = 0.44;
 /// The distance from one rib to the next. @range(1, 20) @unit(units)
 const RIB_SPACING: f32 = 3.0;
-/// @color
+/// The light of the player's cables and pylons. @color
 const OWN_GLOW: vec3f = vec3f(0.04, 0.5, 1.0);
-/// @color
+/// The light of the enemy's. @color
 const ENEMY_GLOW: vec3f = vec3f(1.0, 0.13, 0.04);
-/// @color
+/// The light of those shown as to a spectator. @color
 const SPECTATOR_GLOW: vec3f = vec3f(0.3, 1.0, 0.16);
-/// @range(0, 8)
+/// The brightness of a bubble's middle. @range(0, 8)
 const GLOW_INTENSITY: f32 = 7.0;
 /// The length of the bright tip of a cable that grows or withers. @range(0.1, 30) @unit(units)
 const TIP_LENGTH: f32 = 4.0;
-/// @color
+/// A remembered cable, which takes no light. @color
 const GHOST_COLOR: vec3f = vec3f(0.36, 0.36, 0.36);
-/// @range(0, 1)
+/// How much of the ground a ghost hides. @range(0, 1)
 const GHOST_OPACITY: f32 = 0.5;
 /// What `misctex` holds on a cable. @fixed
 const CABLE_MATERIAL: u32 = 1u;

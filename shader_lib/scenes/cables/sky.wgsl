@@ -6,7 +6,7 @@
 
 /// The sky well above the horizon. @color
 const ZENITH_COLOR: vec3f = vec3f(0.035, 0.1, 0.27);
-/// @range(0, 1)
+/// The share of the sky that is clouded. @range(0, 1)
 const CLOUD_COVER: f32 = 0.54;
 
 @group(0) @binding(1) var grain: texture_2d<f32>;

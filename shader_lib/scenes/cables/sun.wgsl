@@ -23,11 +23,11 @@ const NORMAL_BIAS: f32 = 1.5;
 /// The height over which the terrain's shadow fades. @range(0.1, 10) @unit(units)
 const TERRAIN_PENUMBRA: f32 = 2.0;
 
-/// Values of `SHADOW_CONVENTION`. @fixed
+/// Recoil's `SHADOW_CONVENTION`. @fixed
 const RECOIL: u32 = 0u;
-/// @fixed
+/// OpenGL's `SHADOW_CONVENTION`. @fixed
 const OPENGL: u32 = 2u;
-/// @fixed
+/// The `SHADOW_CONVENTION` of reversed Z. @fixed
 const REVERSED: u32 = 3u;
 
 /// The matrix that a convention hands to its shaders, for a map around `center`: Recoil's scaled

@@ -6,11 +6,11 @@
 #import halflight::gbuffer::encode_normal
 #import halflight::heightfield::plan_from_grid
 
-/// @color
+/// Bare level ground. @color
 const SAND_COLOR: vec3f = vec3f(0.25, 0.17, 0.105);
-/// @color
+/// Overgrown level ground. @color
 const GRASS_COLOR: vec3f = vec3f(0.085, 0.1, 0.04);
-/// @color
+/// Steep ground. @color
 const ROCK_COLOR: vec3f = vec3f(0.135, 0.08, 0.058);
 /// The share of level ground that grass covers. @range(0, 1)
 const GRASS_COVER: f32 = 0.44;

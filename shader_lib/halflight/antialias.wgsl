@@ -2,9 +2,11 @@
 //! an edge runs, and blur along it only.
 #define_import_path halflight::antialias
 
+#import halflight::color::luminance
+
 /// What `smooth_edges` expects: a tone-mapped colour, with its perceived brightness in alpha.
 fn with_brightness(rgb: vec3f) -> vec4f {
-    return vec4f(rgb, sqrt(dot(rgb, vec3f(0.3, 0.55, 0.15))));
+    return vec4f(rgb, sqrt(luminance(rgb)));
 }
 
 /// The colour at `uv`. Edges whose brightness differs by less than `threshold` are left alone.

@@ -6,11 +6,6 @@ fn luminance(rgb: vec3f) -> f32 {
     return dot(rgb, vec3f(0.2126, 0.7152, 0.0722));
 }
 
-/// Grey at a `saturation` of 0, and unchanged at 1.
-fn with_saturation(rgb: vec3f, saturation: f32) -> vec3f {
-    return mix(vec3f(luminance(rgb)), rgb, saturation);
-}
-
 /// Moves a colour by up to half a step of 8-bit sRGB, which breaks up bands. `random` is in 0..1.
 /// A square root stands in for the sRGB curve.
 fn dither(rgb: vec3f, random: f32) -> vec3f {

@@ -40,9 +40,9 @@ struct Projectile {
 /// Start, end, colour, height, arc, beam, radius, period and phase.
 const PROJECTILES: array<Projectile, 4> = array<Projectile, 4>(
     Projectile(vec2f(-58, -8), vec2f(58, 112), vec3f(1.0, 0.3, 0.06), 2, 1, 0, 22, 4, 0.585),
-    Projectile(vec2f(-84, -128), vec2f(56, 26), vec3f(1.0, 0.3, 0.06), 5, 9, 0, 30, 6, 0.3),
+    Projectile(vec2f(-84, -128), vec2f(56, 26), vec3f(1.0, 0.3, 0.06), 5, 9, 0, 30, 6, 0.22),
     Projectile(vec2f(-23, 50), vec2f(-110, -18), vec3f(0.06, 0.4, 1.0), 6, 0, 9, 20, 2, 0.24),
-    Projectile(vec2f(56, 26), vec2f(-84, -128), vec3f(0.06, 0.4, 1.0), 8, 0, 15, 26, 3, 0.44),
+    Projectile(vec2f(56, 26), vec2f(-84, -128), vec3f(0.06, 0.4, 1.0), 8, 0, 15, 26, 3, 0.255),
 );
 
 @group(0) @binding(1) var heights: texture_2d<f32>;

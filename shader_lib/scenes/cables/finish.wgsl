@@ -8,7 +8,7 @@
 #import halflight::tonemap::{aces, expose}
 
 /// How dark the line around a model is. @range(0, 1)
-const OUTLINE_OPACITY: f32 = 0.7;
+const OUTLINE_OPACITY: f32 = 0.55;
 /// How thick that line is. @range(1, 6) @unit(px)
 const OUTLINE_WIDTH: u32 = 1u;
 /// The jump in depth, over the distance, that gets a line between two models. @range(0.002, 0.2)
@@ -37,7 +37,9 @@ fn grade(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0
     let width = i32(OUTLINE_WIDTH * SUPERSAMPLING);
     let cover =
         outline_cover(model_depth, terrain_depth, frame.view_from_clip, texel, width, OUTLINE_GAP);
-    let inked = textureLoad(color, texel, 0).rgb * (1.0 - OUTLINE_OPACITY * cover);
+    // Squared, so that the opacity is about the one that the eye sees.
+    let kept = 1.0 - OUTLINE_OPACITY * cover;
+    let inked = textureLoad(color, texel, 0).rgb * kept * kept;
     let glowing = inked + BLOOM_STRENGTH * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb;
     let vignette = 1.0 - 2.0 * VIGNETTE * dot(uv - 0.5, uv - 0.5);
     return with_brightness(aces(expose(glowing * vignette, EXPOSURE)));

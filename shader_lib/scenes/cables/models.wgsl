@@ -60,7 +60,7 @@ const PROP_PARTS: u32 = (PYLON_COUNT + u32(SHOW_UNIT)) * PART_COUNT;
 /// Base, size, taper, tilt, sides and finish (0 armour, 1 frame, 2 lamp).
 const PYLON_PARTS: array<Part, 10> = array<Part, 10>(
     Part(vec3f(0, -3, 0), vec3f(6.6, 5.6, 6.6), 0.84, 0, 8, 1),
-    Part(vec3f(0, 2.6, 0), vec3f(4.7, 0.4, 4.7), 1.0, 0, 8, 2),
+    Part(vec3f(0, 2.6, 0), vec3f(5.35, 0.4, 5.35), 0.955, 0, 8, 2),
     Part(vec3f(0, 3, 0), vec3f(5.1, 1.7, 5.1), 0.66, 0, 8, 0),
     Part(vec3f(0, 4.7, 0), vec3f(2.3, 11, 2.3), 0.5, 0, 6, 0),
     Part(vec3f(0, 4.7, 0), vec3f(0.4, 8, 3.6), 0.4, 0, 4, 1),
@@ -77,7 +77,7 @@ const UNIT_PARTS: array<Part, 10> = array<Part, 10>(
     Part(vec3f(3.5, 2.3, 0), vec3f(1.15, 2.5, 5.8), 0.8, 180, 4, 1),
     Part(vec3f(0, 1, 0), vec3f(2.6, 1.3, 4.6), 1.1, 0, 4, 1),
     Part(vec3f(0, 2.3, 0), vec3f(4.3, 1.5, 5.5), 0.76, 0, 4, 0),
-    Part(vec3f(0, 3.8, -0.4), vec3f(2, 0.4, 2), 1.0, 0, 8, 2),
+    Part(vec3f(0, 3.8, -0.5), vec3f(3.0, 0.4, 3.41), 0.968, 0, 8, 2),
     Part(vec3f(0, 4.2, -0.5), vec3f(2.9, 2.3, 3.3), 0.68, 0, 8, 0),
     Part(vec3f(-0.8, 5.3, 1.8), vec3f(0.42, 7, 0.42), 0.8, 84, 6, 1),
     Part(vec3f(0.8, 5.3, 1.8), vec3f(0.42, 7, 0.42), 0.8, 84, 6, 1),

@@ -57,10 +57,11 @@ fn sheath_surface(
     time: f32,
 ) -> Surface {
     // Ribs fade out before they get finer than the pixels.
-    let clarity = 1.0 - smoothstep(0.1, 0.35, point.footprint / RIB_SPACING);
+    let blur = point.footprint / RIB_SPACING + 0.01;
+    let clarity = 1.0 - smoothstep(0.1, 0.35, blur);
     let to_groove = abs(fract(point.along / RIB_SPACING) - 0.5);
-    let groove = (1.0 - smoothstep(0.03, 0.16, to_groove)) * clarity * f32(!point.is_twig);
-    let channel = 1.0 - smoothstep(0.14, 0.26, abs(point.u));
+    let groove = saturate(0.5 + (0.07 - to_groove) / blur) * clarity * f32(!point.is_twig);
+    let channel = 1.0 - smoothstep(0.18, 0.24, abs(point.u));
     let belly = smoothstep(0.7, 1.0, abs(point.u));
     let bare = (1.0 - 0.55 * groove) * (1.0 - 0.6 * channel) * (1.0 - 0.5 * belly);
     let albedo = mix(THIN_COLOR, THICK_COLOR, capacity_share(capacity)) * bare;

@@ -68,7 +68,8 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code().unwrap_or(-1), stdout, stderr }
     }
 
@@ -119,7 +120,9 @@ impl Sandbox {
         let read = exr::prelude::read_first_rgba_layer_from_file(
             self.render(arguments, "out.exr"),
             |size, _| Pixels { width: size.0, height: size.1, texels: vec![[0.0; 4]; size.area()] },
-            |pixels, at, texel: (f32, f32, f32, f32)| pixels.texels[at.1 * pixels.width + at.0] = texel.into(),
+            |pixels, at, texel: (f32, f32, f32, f32)| {
+                pixels.texels[at.1 * pixels.width + at.0] = texel.into()
+            },
         );
         read.unwrap().layer_data.channel_data.pixels
     }
@@ -136,18 +139,30 @@ impl Sandbox {
 
 /// `HALFLIGHT_BINARY` lets the tests run where they were not built.
 pub fn binary() -> PathBuf {
-    std::env::var_os("HALFLIGHT_BINARY").map_or(env!("CARGO_BIN_EXE_halflight").into(), PathBuf::from)
+    std::env::var_os("HALFLIGHT_BINARY")
+        .map_or(env!("CARGO_BIN_EXE_halflight").into(), PathBuf::from)
 }
 
 pub fn read_png(path: &Path) -> Pixels<u8> {
     let image = image::open(path).unwrap().into_rgba8();
-    Pixels { width: image.width() as usize, height: image.height() as usize, texels: image.pixels().map(|pixel| pixel.0).collect() }
+    Pixels {
+        width: image.width() as usize,
+        height: image.height() as usize,
+        texels: image.pixels().map(|pixel| pixel.0).collect(),
+    }
 }
 
 #[track_caller]
-pub fn assert_near<T: Copy + Into<f64> + std::fmt::Debug>(actual: &[T], expected: &[f64], tolerance: f64) {
+pub fn assert_near<T: Copy + Into<f64> + std::fmt::Debug>(
+    actual: &[T],
+    expected: &[f64],
+    tolerance: f64,
+) {
     let is_near = |(&actual, expected): (&T, &f64)| (actual.into() - expected).abs() <= tolerance;
-    assert!(actual.len() == expected.len() && actual.iter().zip(expected).all(is_near), "{actual:?} is not within {tolerance} of {expected:?}");
+    assert!(
+        actual.len() == expected.len() && actual.iter().zip(expected).all(is_near),
+        "{actual:?} is not within {tolerance} of {expected:?}"
+    );
 }
 
 #[track_caller]

@@ -56,6 +56,7 @@ impl Flags {
             loop_budget: self.loop_budget,
             libraries: self.libraries.clone(),
             adapter: self.adapter.clone(),
+            state_folder: None,
         }
     }
 }

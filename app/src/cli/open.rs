@@ -1,8 +1,8 @@
 //! `halflight [SCENE]`
 
 use halflight_compiler::Diagnostic;
-use halflight_live::{Failure, Session};
-use halflight_project::{DEFAULT_SCENE, Scene};
+use halflight_live::{Failure, Options, Session};
+use halflight_project::{DEFAULT_SCENE, Scene, data_folder};
 use halflight_renderer::Gpu;
 
 use super::flags::Flags;
@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let options = arguments.flags.options();
+    let options = Options { state_folder: Some(data_folder()), ..arguments.flags.options() };
     let scene = match &arguments.scene {
         Some(scene) => super::open_scene(scene, &options)?,
         None => Scene::by_name(DEFAULT_SCENE, &options.libraries, &crate::PRESETS)?,
@@ -32,9 +32,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(no_window("neither DISPLAY nor WAYLAND_DISPLAY is set"));
     }
     let gpu = Gpu::new(options.adapter.as_deref())?;
-    if let Err(error) = halflight_project::recent::remember(&scene.argument) {
-        super::report(&[Diagnostic::warning(error.message)]);
-    }
     // The first build runs while the window opens.
     let session = Session::start(&gpu, scene, &options, &crate::PRESETS, !arguments.paused);
     crate::ui::run(session, &gpu, options.size).map_err(|error| no_window(&error.to_string()))

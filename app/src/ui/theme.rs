@@ -77,7 +77,7 @@ pub fn install(context: &egui::Context) {
         visuals.window_stroke = Stroke::new(1.0, HOVERED);
         visuals.text_cursor.blink = false;
         visuals.selection.bg_fill = ACCENT_FILL;
-        visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        visuals.selection.stroke = Stroke::new(1.0, TEXT_STRONG);
         let widgets = &mut visuals.widgets;
         for (widget, fill, text) in [
             (&mut widgets.noninteractive, PANEL, TEXT),
@@ -90,6 +90,8 @@ pub fn install(context: &egui::Context) {
             (widget.fg_stroke, widget.corner_radius, widget.expansion) =
                 (Stroke::new(1.0, text), RADIUS, 0.0);
         }
+        // Check boxes must show on a menu's lighter ground.
+        widgets.inactive.bg_fill = FILL;
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, DIVIDER);
     });
 }

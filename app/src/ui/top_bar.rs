@@ -38,16 +38,17 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu) {
             for action in [Action::TogglePanels, Action::ResetCamera, Action::Redo, Action::Undo] {
                 action.button(ui, bench);
             }
-            ui.add_space(14.0);
+            ui.spacing_mut().item_spacing.x = 8.0;
+            ui.add_space(6.0);
             let state = bench.status.playback.state;
             ui.label(
-                RichText::new(format!("{:<6}", state.index()))
+                RichText::new(format!("#{:<5}", state.index()))
                     .font(theme::MONO)
                     .color(theme::TEXT_WEAK),
             )
             .on_hover_text("Frame");
             ui.label(
-                RichText::new(format!("{:7.2} s ", state.time))
+                RichText::new(format!("{:6.2} s", state.time))
                     .font(theme::MONO)
                     .color(theme::TEXT_STRONG),
             );
@@ -64,7 +65,9 @@ fn scene_menu(ui: &mut Ui, bench: &mut Bench) {
     });
     let named: Vec<_> = named.collect();
     let is_other = |argument: &String| !named.iter().any(|(known, _)| known == argument);
-    let recent = halflight_project::recent::list().into_iter().filter(is_other);
+    let recent = halflight_project::recent::list(&halflight_project::data_folder())
+        .into_iter()
+        .filter(is_other);
     let recent = recent
         .map(|argument| (argument.clone(), halflight_project::display(argument.as_ref())))
         .collect();

@@ -105,7 +105,7 @@ pub(crate) struct Bound {
 
 #[derive(Debug, Default)]
 pub struct Catalogue {
-    /// By module, the scene's own first; within a module, in the order of the file.
+    /// By module: the scene's own first, and shaders before what they import. Within a module, in the order of the file.
     pub constants: Vec<Constant>,
     /// Settings that do not fit, and annotations that are not understood.
     pub diagnostics: Vec<Diagnostic>,
@@ -167,7 +167,12 @@ impl Catalogue {
                 }
             }
         }
-        self.constants.sort_by_cached_key(|c| (!c.location.file.own, c.module.clone(), c.line));
+        let roots =
+            listings.iter().map(|listing| &listing.unit.modules[listing.unit.root()].scan.module);
+        let roots: BTreeSet<_> = roots.collect();
+        self.constants.sort_by_cached_key(|c| {
+            (!c.location.file.own, !roots.contains(&c.module), c.module.clone(), c.line)
+        });
         self.by_key = self.constants.iter().enumerate().map(|(i, c)| (c.key.clone(), i)).collect();
     }
 

@@ -1,6 +1,7 @@
 //! Runs one WGSL expression on the GPU, after a scene's passes.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use halflight_compiler::{Diagnostic, Scalar, Shape, SourceFile, names_in};
 use halflight_plan::{Build, EPILOGUE};
@@ -64,8 +65,10 @@ fn imports(job: &Job, scene: &Build, expression: &str) -> Result<String, Diagnos
     let mut lines = String::new();
     for name in names {
         let files = scene.shaders.iter().flat_map(|shader| shader.files_declaring(name));
+        let files: Vec<_> =
+            declaration_of_resource(scene, name).map_or_else(|| files.collect(), |file| vec![file]);
         let homes: std::collections::BTreeMap<_, _> =
-            files.map(|file| (&file.module, file)).collect();
+            files.into_iter().map(|file| (&file.module, file)).collect();
         if homes.len() > 1 {
             let paths: Vec<_> = homes.keys().map(|module| format!("{module}::{name}")).collect();
             return Err(Diagnostic::error(format!(
@@ -81,6 +84,18 @@ fn imports(job: &Job, scene: &Build, expression: &str) -> Result<String, Diagnos
         );
     }
     Ok(lines)
+}
+
+/// Every variable with a resource's name is that resource, so any will do: best, one that only reads.
+fn declaration_of_resource<'a>(scene: &'a Build, name: &str) -> Option<&'a Arc<SourceFile>> {
+    let plan = scene.plan.as_ref().filter(|plan| plan.resource(name).is_ok())?;
+    let programs = plan.steps.iter().flat_map(|step| &step.stages).map(|stage| &stage.program);
+    let variables =
+        programs.flat_map(|program| program.code.bindings.iter().zip(&program.variables));
+    let (_, variable) = variables
+        .filter(|(binding, _)| binding.name == name)
+        .min_by_key(|(binding, _)| binding.writes)?;
+    variable.as_ref().map(|(_, location)| &location.file)
 }
 
 /// Adds a statement that stores each number of the value at `path`.

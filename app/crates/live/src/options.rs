@@ -25,6 +25,8 @@ pub struct Options {
     pub loop_budget: Option<u32>,
     pub libraries: Vec<PathBuf>,
     pub adapter: Option<String>,
+    /// Where a session keeps unsaved values and the list of recent scenes; `None` keeps nothing.
+    pub state_folder: Option<PathBuf>,
 }
 
 /// An asset as a build takes it: by its absolute path.

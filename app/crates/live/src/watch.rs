@@ -127,7 +127,7 @@ impl Watcher {
 
     /// Whether one of the files is in the middle of being saved.
     pub fn is_save_under_way(&self) -> bool {
-        self.due.keys().any(|path| self.list.files.contains(path))
+        self.due.iter().any(|(path, due)| *due > Instant::now() && self.list.files.contains(path))
     }
 
     pub fn take_due(&mut self) -> BTreeSet<PathBuf> {

@@ -11,11 +11,11 @@ pub const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "hdr", "exr"];
 const MAX_SIDE: u32 = 16384;
 
 pub fn decode(bytes: &[u8]) -> Result<Image, String> {
-    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let format = format.ok_or("this is not a PNG, JPEG, HDR or EXR image")?;
-    if format == ImageFormat::OpenExr {
-        return decode_exr(bytes);
-    }
+    let format = match image::guess_format(bytes) {
+        Ok(ImageFormat::OpenExr) => return decode_exr(bytes),
+        Ok(format) if format.reading_enabled() => format,
+        _ => return Err("this is not a PNG, JPEG, HDR or EXR image".to_owned()),
+    };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(|error| error.to_string())?;

@@ -1,7 +1,7 @@
 //! Chooses an adapter and opens a device with all that the adapter can do.
 
 use std::error::Error as _;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use halflight_plan::Abilities;
 
@@ -14,6 +14,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub abilities: Abilities,
+    /// Why the device was lost, once it has been.
+    lost: Arc<OnceLock<String>>,
 }
 
 fn describe(info: &wgpu::AdapterInfo) -> String {
@@ -66,6 +68,9 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|e| unusable(e.to_string()))?;
         let limits = device.limits();
+        let lost = Arc::new(OnceLock::new());
+        let reason = lost.clone();
+        device.set_device_lost_callback(move |_, message| _ = reason.set(message));
         let format = move |format: wgpu::TextureFormat| {
             features.contains(format.required_features()).then(|| {
                 match features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
@@ -74,7 +79,13 @@ impl Gpu {
                 }
             })
         };
-        Ok(Self { device, queue, info, abilities: Abilities { limits, format: Arc::new(format) } })
+        Ok(Self {
+            device,
+            queue,
+            info,
+            lost,
+            abilities: Abilities { limits, format: Arc::new(format) },
+        })
     }
 
     /// Runs `work`, and gives the first error that wgpu raised on this thread meanwhile.
@@ -85,6 +96,9 @@ impl Gpu {
         let value = work();
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if let Some(reason) = self.lost.get() {
+            return Err(format!("the device was lost: {reason}"));
+        }
         let Some(error) = errors.first() else { return Ok(value) };
         // The outer layers only repeat which call failed.
         let causes: Vec<_> = std::iter::successors(error.source(), |&cause| cause.source())
@@ -112,8 +126,10 @@ impl Gpu {
         contents: &[u8],
         usage: wgpu::BufferUsages,
     ) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
-        wgpu::util::DeviceExt::create_buffer_init(&self.device, &descriptor)
+        let buffer =
+            self.buffer(label, contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
     }
 
     /// Waits for all submitted work, and hands the buffer's contents to `read`.

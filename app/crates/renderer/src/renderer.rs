@@ -83,6 +83,11 @@ impl Renderer {
         self.frame = None;
     }
 
+    /// Makes the next frame run every pass that it depends on. History is kept.
+    pub fn forget_contents(&mut self) {
+        self.held.iter_mut().for_each(|held| held.signature = None);
+    }
+
     /// Puts the history back to its initial values.
     fn clear_history(&mut self, prepared: &Arc<Prepared>) -> Result<(), Error> {
         self.guarded(prepared, |this| {

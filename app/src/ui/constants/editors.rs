@@ -36,10 +36,17 @@ impl Editor<'_> {
             }
             (Widget::Choices(names), _, 1) => self.choices(ui, names),
             (Widget::Color { srgb }, true, 3 | 4) => self.color(ui, *srgb),
+            (Widget::Plain, true, 3 | 4) if self.looks_like_color() => self.color(ui, false),
             (Widget::Direction, true, 2 | 3) => self.direction(ui),
             _ => self.numbers(ui, scalar),
         }
         .map(|numbers| numbers.into_iter().map(|number| scalar.round(number)).collect())
+    }
+
+    fn looks_like_color(&self) -> bool {
+        let name = self.part.label.to_lowercase();
+        let is_word = |word: &str| ["color", "colour", "tint", "albedo"].contains(&word);
+        name.split(['_', '.']).any(is_word) && self.default.iter().all(|&channel| channel >= 0.0)
     }
 
     fn text(&self, ui: &Ui, text: &str) -> Option<Vec<f64>> {

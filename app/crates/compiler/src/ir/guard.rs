@@ -51,7 +51,7 @@ fn children(statement: &Statement) -> Vec<&Block> {
     }
 }
 
-fn children_mut(statement: &mut Statement) -> Vec<&mut Block> {
+pub(super) fn children_mut(statement: &mut Statement) -> Vec<&mut Block> {
     match statement {
         Statement::Block(block) => vec![block],
         Statement::If { accept, reject, .. } => vec![accept, reject],

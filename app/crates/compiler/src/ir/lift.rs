@@ -186,21 +186,25 @@ pub fn lift(module: &mut Module, places: &[Option<u32>]) {
             let arguments = vec![literal(&mut function.expressions, Literal::U32(place))];
             prologue.push(Statement::Call { function: getter, arguments, result: Some(handle) });
         }
-        if prologue.is_empty() {
-            continue;
-        }
-        // A variable's initializer must be constant: where it no longer is, it becomes a store.
-        let expressions = &mut function.expressions;
-        for (variable, local) in function.local_variables.iter_mut() {
-            if let Some(init) = local.init.take_if(|init| is_lifted(expressions, *init)) {
-                let value = emit_copy(expressions, init, &mut prologue);
-                let pointer =
-                    expressions.append(Expression::LocalVariable(variable), Span::UNDEFINED);
-                prologue.push(Statement::Store { pointer, value });
-            }
-        }
-        prepend(&mut function.body, prologue);
+        begin_with_calls(function, prologue);
     }
+}
+
+/// Puts calls whose results have taken the place of constants at the top of the function.
+pub(super) fn begin_with_calls(function: &mut Function, mut prologue: Vec<Statement>) {
+    if prologue.is_empty() {
+        return;
+    }
+    // A variable's initializer must be constant: where it no longer is, it becomes a store.
+    let expressions = &mut function.expressions;
+    for (variable, local) in function.local_variables.iter_mut() {
+        if let Some(init) = local.init.take_if(|init| is_lifted(expressions, *init)) {
+            let value = emit_copy(expressions, init, &mut prologue);
+            let pointer = expressions.append(Expression::LocalVariable(variable), Span::UNDEFINED);
+            prologue.push(Statement::Store { pointer, value });
+        }
+    }
+    prepend(&mut function.body, prologue);
 }
 
 fn is_lifted(expressions: &Arena<Expression>, handle: Handle<Expression>) -> bool {

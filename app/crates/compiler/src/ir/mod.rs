@@ -3,6 +3,7 @@
 pub mod guard;
 pub mod lift;
 pub mod reflect;
+pub mod repair;
 
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 

@@ -17,6 +17,7 @@ fn halflight_u32(at: u32) -> u32 { return halflight_words[at / 4u][at % 4u]; }
 fn halflight_i32(at: u32) -> i32 { return bitcast<i32>(halflight_u32(at)); }
 fn halflight_f32(at: u32) -> f32 { return bitcast<f32>(halflight_u32(at)); }
 fn halflight_bool(at: u32) -> bool { return halflight_u32(at) != 0u; }
+fn halflight_index(index: i32) -> i32 { return index; }
 
 // A helper invocation may read anything from an atomic, so only a tagged word counts.
 fn halflight_reported() -> bool {

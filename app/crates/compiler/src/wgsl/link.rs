@@ -17,6 +17,9 @@ use crate::{Diagnostic, Location, SourceFile, did_you_mean};
 /// The initializers that stand in for constants' own.
 pub type Initializers = HashMap<ItemId, String>;
 
+/// By token, what to write in place of a bracket.
+pub type Brackets = HashMap<usize, &'static str>;
+
 /// What a use of an item turns into.
 pub enum Spelling {
     Name(String),
@@ -96,7 +99,7 @@ impl Linked {
         entries: impl Fn(ItemId) -> bool,
     ) {
         for &id in items {
-            self.item(unit, id, initializers.get(&id), entries(id), |_, _| None);
+            self.item(unit, id, initializers.get(&id), entries(id), Brackets::new(), |_, _| None);
         }
     }
 
@@ -107,6 +110,7 @@ impl Linked {
         id: ItemId,
         initializer: Option<&String>,
         is_entry: bool,
+        mut brackets: Brackets,
         mut spell: impl FnMut(&Reference, ItemId) -> Option<Spelling>,
     ) {
         let (module, item) = (&*unit.modules[id.module], unit.item(id));
@@ -117,7 +121,6 @@ impl Linked {
         let replaced = initializer.map(|_| item.initializer.as_ref().map_or(last, |i| i.start - 1));
         let mut in_signature = item.stage.is_some() && !is_entry;
         let mut links = unit.links(id).iter().peekable();
-        let mut brackets = HashMap::new();
         let mut at = item.tokens.start;
         self.text.push('\n');
         while at < item.tokens.end {

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evaluate::Values;
-use super::link::{Initializers, Linked, Spelling};
+use super::link::{Brackets, Initializers, Linked, Spelling};
 use super::references::{Context, Reference};
 use super::unit::{ItemId, Unit};
 use crate::ir::{FILL_FUNCTION, HEADER_WORDS, SUPPORT};
@@ -90,7 +90,11 @@ pub fn link_entry(
     linked.push(&format!("fn {FILL_FUNCTION}() {{ {fill} }}"));
 
     for &id in &items {
-        linked.item(unit, id, initializers.get(&id), id == entry, |reference, to| {
+        let brackets = values
+            .filter(|_| direct)
+            .map(|values| open_indices(unit, id, values))
+            .unwrap_or_default();
+        linked.item(unit, id, initializers.get(&id), id == entry, brackets, |reference, to| {
             match access(id, reference, to).and_then(|read| names.get(&read).zip(Some(read.1))) {
                 Some((name, Access::Whole)) => Some(Spelling::Name(name.clone())),
                 Some((name, Access::Element)) => Some(Spelling::Indexed(name.clone())),
@@ -106,6 +110,29 @@ pub fn link_entry(
     let structural: BTreeSet<_> = unit.reach_all(structural).into_iter().collect();
     items.retain(|&id| unit.item(id).is_constant() && !structural.contains(&id));
     EntryText { linked, words, folded: items }
+}
+
+/// naga builds a constant index into the code. Passing each index that holds an abstract constant
+/// through a call keeps it a literal, which can be lifted.
+fn open_indices(unit: &Unit, id: ItemId, values: &Values) -> Brackets {
+    let module = &unit.modules[id.module];
+    let mut brackets = Brackets::new();
+    for (reference, to) in unit.links(id) {
+        if reference.context != Context::Runtime
+            || !values.get(to).is_some_and(|value| value.is_abstract)
+        {
+            continue;
+        }
+        let statement = (0..reference.token)
+            .rev()
+            .take_while(|&at| !matches!(module.text(at), ";" | "{" | "}"));
+        let mut opens =
+            statement.filter(|&at| module.text(at) == "[").map(|at| (at, module.closing(at)));
+        if let Some((open, close)) = opens.find(|&(_, close)| close > reference.token) {
+            brackets.extend([(open, "[halflight_index(i32("), (close, "))]")]);
+        }
+    }
+    brackets
 }
 
 fn words_for(shape: &Shape, access: Access) -> usize {

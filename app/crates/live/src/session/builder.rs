@@ -95,7 +95,11 @@ impl Builder {
     /// that were left unsaved.
     fn begin_scene(&mut self) {
         let scene = &self.workspace.scene;
-        let unsaved = Unsaved::load(scene);
+        let mut unsaved = Unsaved::default();
+        if let Some(folder) = &self.options.state_folder {
+            unsaved = Unsaved::load(folder, scene);
+            self.or_notice(halflight_project::recent::remember(folder, &scene.argument));
+        }
         let options = &self.options;
         let has_values = options.preset.is_some()
             || !options.values.is_empty()
@@ -219,10 +223,11 @@ impl Builder {
                     return;
                 };
                 self.store_unsaved();
-                self.or_notice(halflight_project::recent::remember(&scene.argument));
+
                 self.workspace = Workspace::new(scene);
-                let Options { size, fps, libraries, .. } = std::mem::take(&mut self.options);
-                self.options = Options { size, fps, libraries, ..Options::default() };
+                let Options { size, fps, libraries, state_folder, .. } =
+                    std::mem::take(&mut self.options);
+                self.options = Options { size, fps, libraries, state_folder, ..Options::default() };
                 self.begin_scene();
             }
             Command::Resize(size) => {
@@ -293,9 +298,16 @@ impl Builder {
     }
 
     fn store_unsaved(&mut self) {
-        if std::mem::take(&mut self.must_store) {
+        if let (true, Some(folder)) =
+            (std::mem::take(&mut self.must_store), &self.options.state_folder)
+        {
             let unsaved = Some(&self.history.current).filter(|_| self.has_unsaved());
-            self.or_notice(Unsaved::store(&self.workspace.scene, unsaved, &self.outline.pins));
+            self.or_notice(Unsaved::store(
+                folder,
+                &self.workspace.scene,
+                unsaved,
+                &self.outline.pins,
+            ));
         }
     }
 

@@ -206,7 +206,7 @@ impl Player {
         self.playback.shown.take_if(|_| target == plan.output);
 
         // While playing, history keeps up with the clock as far as a part of a frame's time allows.
-        let slice = if self.is_seeking {
+        let slice = if self.is_seeking || !self.playback.is_playing {
             SCRUB_SLICE
         } else {
             (self.frame_time / 3).clamp(Duration::from_millis(6), SCRUB_SLICE)

@@ -1,10 +1,10 @@
 //! The values that the user has changed, their undo history, and their copy on disk.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use halflight_compiler::{Catalogue, Defines, Diagnostic, Given, Layer, Setting};
-use halflight_project::{Preset, Scene, data_folder, replace_file};
+use halflight_project::{Preset, Scene, replace_file};
 use serde::{Deserialize, Serialize};
 
 const MAX_UNDO: usize = 500;
@@ -119,13 +119,13 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
-    fn path(scene: &Scene) -> PathBuf {
+    fn path(folder: &Path, scene: &Scene) -> PathBuf {
         let identity = halflight_compiler::digest(&scene.presets.folder);
-        data_folder().join("unsaved").join(format!("{identity:016x}.json"))
+        folder.join("unsaved").join(format!("{identity:016x}.json"))
     }
 
-    pub fn load(scene: &Scene) -> Self {
-        std::fs::read(Self::path(scene))
+    pub fn load(folder: &Path, scene: &Scene) -> Self {
+        std::fs::read(Self::path(folder, scene))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default()
@@ -142,6 +142,7 @@ impl Unsaved {
     }
 
     pub fn store(
+        folder: &Path,
         scene: &Scene,
         unsaved: Option<&Tuning>,
         pins: &BTreeSet<String>,
@@ -155,6 +156,6 @@ impl Unsaved {
                 .collect(),
             pins: pins.clone(),
         };
-        replace_file(&Self::path(scene), serde_json::json!(stored).to_string().as_bytes())
+        replace_file(&Self::path(folder, scene), serde_json::json!(stored).to_string().as_bytes())
     }
 }

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
+use halflight_compiler::did_you_mean;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use wgpu_types::TextureFormat;
 
 /// A number, or a WGSL expression over the scene's constants.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -118,4 +120,25 @@ impl<T: JsonSchema> JsonSchema for Many<T> {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({ "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<Vec<T>>()] })
     }
+}
+
+/// Reads a format's name, and for an unknown one offers the nearest.
+pub fn texture_format<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<TextureFormat>, D::Error> {
+    let parse = |name: &str| serde_json::from_value::<TextureFormat>(name.into()).ok();
+    let name = String::deserialize(deserializer)?;
+    parse(&name).map(Some).ok_or_else(|| {
+        let channels = ["r", "rg", "rgba", "depth"]
+            .into_iter()
+            .flat_map(|channels| [8, 16, 32].map(|bits| format!("{channels}{bits}")));
+        let plain = channels.flat_map(|start| {
+            ["unorm", "unorm-srgb", "snorm", "uint", "sint", "float"]
+                .map(|kind| format!("{start}{kind}"))
+        });
+        let packed = ["rgb10a2unorm", "rg11b10ufloat", "depth24plus", "depth24plus-stencil8"]
+            .map(str::to_owned);
+        let guess = did_you_mean(&name, plain.chain(packed).filter(|known| parse(known).is_some()));
+        de::Error::custom(format!("`{name}` is not one of WebGPU's texture formats{guess}"))
+    })
 }

@@ -103,6 +103,7 @@ pub enum ColorSpace {
 #[serde(deny_unknown_fields)]
 pub struct Texture {
     /// WebGPU's name for it: `rgba16float`, `depth32float`. A file brings its own.
+    #[serde(default, deserialize_with = "forms::texture_format")]
     #[schemars(with = "Option<String>")]
     pub format: Option<TextureFormat>,
     /// Width and height, and depth for `3d`. By default, the viewport's size.

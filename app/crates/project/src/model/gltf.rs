@@ -35,7 +35,12 @@ pub fn resolve(uri: &str, read: &mut Reader) -> Result<Arc<[u8]>, String> {
 }
 
 fn parse(bytes: &[u8]) -> Result<gltf::Gltf, String> {
-    let invalid = |error: gltf::Error| format!("this is not valid glTF 2: {error}");
+    let invalid = |error: gltf::Error| match error.to_string() {
+        why if why.starts_with("missing field `nodes`") => {
+            "scenes with no nodes are not supported".to_owned()
+        }
+        why => format!("this is not valid glTF 2: {why}"),
+    };
     let gltf::Gltf { document, blob } =
         gltf::Gltf::from_slice_without_validation(bytes).map_err(invalid)?;
     let mut root = document.into_json();

@@ -13,15 +13,13 @@ use halflight_plan::manifest::Address;
 use super::Reader;
 
 pub fn decode(bytes: &[u8], read: &mut Reader) -> Result<Model, String> {
-    // Names and comments in these files come in any 8-bit encoding; the numbers are ASCII.
     if bytes.contains(&0) {
         return Err("UTF-16 text is not supported; save it as UTF-8".to_owned());
     }
     let (read, warnings) = (RefCell::new(read), RefCell::new(Vec::new()));
     let load_materials = |path: &std::path::Path| {
         let loaded = read.borrow_mut()(&path.to_string_lossy()).and_then(|bytes| {
-            let text = String::from_utf8_lossy(&bytes);
-            tobj::load_mtl_buf(&mut text.trim_start_matches('\u{feff}').as_bytes())
+            tobj::load_mtl_buf(&mut statements(&bytes).0.as_bytes())
                 .map_err(|error| format!("{}: {error}", path.display()))
         });
         Ok(loaded.unwrap_or_else(|why| {
@@ -30,11 +28,8 @@ pub fn decode(bytes: &[u8], read: &mut Reader) -> Result<Model, String> {
         }))
     };
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let loaded = tobj::load_obj_buf(
-        &mut String::from_utf8_lossy(bytes).as_bytes(),
-        &options,
-        load_materials,
-    );
+    let (text, has_loose_parts) = statements(bytes);
+    let loaded = tobj::load_obj_buf(&mut text.as_bytes(), &options, load_materials);
     let (parts, materials) =
         loaded.map_err(|error| format!("this is not a valid OBJ file: {error}"))?;
 
@@ -54,9 +49,7 @@ pub fn decode(bytes: &[u8], read: &mut Reader) -> Result<Model, String> {
             skin: None,
         }));
     }
-    let has_loose_parts =
-        parts.iter().any(|part| part.mesh.face_arities.iter().any(|&corners| corners < 3))
-            || bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"p "));
+
     if model.primitives.is_empty()
         && (has_loose_parts || bytes.windows(2).any(|pair| pair == b"v "))
     {
@@ -67,6 +60,26 @@ pub fn decode(bytes: &[u8], read: &mut Reader) -> Result<Model, String> {
             .then(|| "points and lines are not supported; only the faces are drawn".to_owned()),
     );
     Ok(model)
+}
+
+/// The lines of an OBJ or MTL file in the forms that the parser takes, and whether it has points or
+/// lines. Names and comments come in any 8-bit encoding; the numbers are ASCII.
+fn statements(bytes: &[u8]) -> (String, bool) {
+    let text = String::from_utf8_lossy(bytes);
+    let (mut kept, mut has_loose_parts) = (String::with_capacity(text.len()), false);
+    for line in text.trim_start_matches('\u{feff}').lines() {
+        let mut words = line.split_whitespace();
+        match (words.next().unwrap_or_default(), words.next(), words.next()) {
+            ("p" | "l", ..) => has_loose_parts = true,
+            (key @ ("Ka" | "Kd" | "Ks" | "Ke"), Some(grey), None) => {
+                kept += &[key, grey, grey, grey].join(" ")
+            }
+            (key @ ("newmtl" | "usemtl"), None, _) => kept.extend([key, " (unnamed)"]),
+            _ => kept += line,
+        }
+        kept.push('\n');
+    }
+    (kept, has_loose_parts)
 }
 
 fn geometry(mesh: &tobj::Mesh) -> Result<Geometry, String> {

@@ -1,0 +1,21 @@
+set positional-arguments
+
+# Open the workbench
+run *arguments:
+    scripts/run "$@"
+
+# Run all the tests
+test *arguments:
+    scripts/test "$@"
+
+# Check formatting, and lint with warnings denied
+lint:
+    scripts/lint
+
+# Time the way from an edit to its picture, with the driver's shader cache off
+bench *arguments:
+    MESA_SHADER_CACHE_DISABLE=true __GL_SHADER_DISK_CACHE=0 cargo bench --locked --bench reload -- "$@"
+
+# Write the files that the tests compare against; look at the changes before you commit them
+bless:
+    HALFLIGHT_BLESS=1 scripts/test --test suite docs::

@@ -1,0 +1,205 @@
+//! The real window, under Xvfb, driven with xdotool and read from the X server's pixels.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::harness::{PATIENCE, shader};
+use crate::support::{Pixels, Sandbox};
+
+/// A child process that ends with the test.
+pub struct Killed(pub Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// The theme's colour for errors.
+const ERROR: [u8; 3] = [0xf2, 0x72, 0x6f];
+/// Where things are in a window of the default size.
+const VIEWPORT: (usize, usize) = (560, 300);
+const FIRST_SLIDER: (usize, usize) = (1190, 104);
+const STATUS_DOT: (usize, usize) = (14, 748);
+
+struct Window<'a> {
+    sandbox: &'a Sandbox,
+    display: String,
+    _processes: [Killed; 2],
+}
+
+impl<'a> Window<'a> {
+    fn open(sandbox: &'a Sandbox, arguments: &[&str]) -> Self {
+        sandbox.write(".screen/log", "");
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1280x800x24",
+            "-nolisten",
+            "tcp",
+            "-nocursor",
+            "-noreset",
+            "-fbdir",
+        ]);
+        let mut server = Killed(
+            server
+                .arg(sandbox.path(".screen"))
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("Xvfb is installed"),
+        );
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+        );
+        let log = std::fs::File::create(sandbox.path(".screen/log")).unwrap();
+        let app = sandbox
+            .command(arguments)
+            .env("DISPLAY", &display)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .stderr(log)
+            .spawn();
+        Self { sandbox, display, _processes: [Killed(app.unwrap()), server] }
+    }
+
+    /// The server keeps its screen as an XWD file: a big-endian header, a colour map, then BGRX.
+    fn screen(&self) -> Pixels<u8> {
+        let file = std::fs::read(self.sandbox.path(".screen/Xvfb_screen0")).unwrap();
+        let header = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
+        let texels = file[header(0) + 12 * header(19)..]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[b, g, r, _]| [r, g, b, 255]);
+        Pixels { width: header(12) / 4, height: header(5), texels: texels.collect() }
+    }
+
+    #[track_caller]
+    fn until(&self, holds: impl Fn(&Pixels<u8>) -> bool) {
+        let began = Instant::now();
+        while !holds(&self.screen()) {
+            assert!(
+                began.elapsed() < PATIENCE,
+                "the viewport is {:?}\n{}",
+                self.screen().at(VIEWPORT.0, VIEWPORT.1),
+                self.sandbox.read(".screen/log")
+            );
+            std::thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    #[track_caller]
+    fn shows(&self, color: [u8; 3], is_stale: bool) {
+        self.until(|screen| {
+            screen.at(VIEWPORT.0, VIEWPORT.1)[..3] == color
+                && (screen.at(STATUS_DOT.0, STATUS_DOT.1)[..3] == ERROR) == is_stale
+        });
+    }
+
+    fn input(&self, script: &str) {
+        assert!(
+            Command::new("xdotool")
+                .args(script.split(' '))
+                .env("DISPLAY", &self.display)
+                .status()
+                .expect("xdotool is installed")
+                .success()
+        );
+    }
+
+    /// Presses at a point, moves right, and lets go only once the screen satisfies `holds`.
+    #[track_caller]
+    fn drag(&self, (x, y): (usize, usize), by: isize, holds: impl Fn(&Pixels<u8>) -> bool) {
+        self.input(&format!(
+            "mousemove {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove {} {y}",
+            x.saturating_add_signed(by)
+        ));
+        self.until(holds);
+        self.input("mouseup 1");
+    }
+}
+
+#[test]
+fn saves_errors_and_drags_show_in_the_pixels() {
+    let sandbox = Sandbox::new(&[
+        ("scene/a.wgsl", &shader("#import paint::color", "color(), 1")),
+        (
+            "lib/paint.wgsl",
+            "/// @range(0, 1)\nconst RED: f32 = 1.0;\nfn color() -> vec3f { return vec3f(RED, 0.5, 0.0); }",
+        ),
+    ]);
+    let window = Window::open(&sandbox, &["scene/a.wgsl", "--lib", "lib"]);
+    window.shows([255, 188, 0], false);
+    sandbox.edit("lib/paint.wgsl", "0.5, 0.0", "0.0, RED * 0.5");
+    window.shows([255, 0, 188], false);
+    sandbox.edit("lib/paint.wgsl", "0.0, RED", "0.0 RED");
+    window.shows([255, 0, 188], true);
+    sandbox.edit("lib/paint.wgsl", "0.0 RED", "1.0, RED");
+    window.shows([255, 255, 188], false);
+    window.drag(FIRST_SLIDER, -200, |screen| screen.at(VIEWPORT.0, VIEWPORT.1) == [0, 255, 0, 255]);
+
+    // Type a value, save it as a preset, and undo it.
+    window.input(&format!("search --name Halflight windowfocus mousemove {} {} sleep 0.5 click 1 sleep 0.5 type 0.5\r", FIRST_SLIDER.0, FIRST_SLIDER.1));
+    window.shows([188, 255, 137], false);
+    window.input("key ctrl+s sleep 0.7 type typed\r");
+    window.until(|_| sandbox.path("scene/presets/a/typed.json").exists());
+    assert_eq!(
+        sandbox
+            .png(&["scene/a.wgsl", "--lib", "lib", "--preset", "typed", "--size", "1x1"])
+            .at(0, 0),
+        [188, 255, 137, 255]
+    );
+    window.input("key ctrl+z");
+    window.shows([0, 255, 0], false);
+}
+
+#[test]
+fn the_viewport_is_the_rendered_file_and_the_camera_follows_the_pointer() {
+    let source = shader(
+        "#import halflight::frame::frame",
+        "uv * fract(pixel.xy * 0.37), f32(frame.camera_position.x < -0.5), 0",
+    );
+    let sandbox = Sandbox::new(&[("a.wgsl", &source)]);
+    let rendered = sandbox.png(&["a.wgsl", "--size", "320x181"]);
+    let window = Window::open(&sandbox, &["a.wgsl", "--size", "320x181"]);
+    let holds_picture = |screen: &Pixels<u8>| {
+        let is_at = |start: usize| {
+            rendered
+                .texels
+                .chunks(320)
+                .enumerate()
+                .all(|(y, row)| screen.texels[start + y * screen.width..].starts_with(row))
+        };
+        (0..screen.width * (screen.height - 181)).any(is_at)
+    };
+    window.until(holds_picture);
+    window.drag(VIEWPORT, 40, |screen| screen.at(VIEWPORT.0, VIEWPORT.1 + 80)[2] == 255);
+    window.input("search --name Halflight windowfocus sleep 0.3 key f");
+    window.until(holds_picture);
+}
+
+#[test]
+fn the_default_scene_opens_and_its_cables_flatten_under_a_drag() {
+    let sandbox = Sandbox::new(&[]);
+    let window = Window::open(&sandbox, &["--paused", "--size", "320x180"]);
+    // Twenty rows of the picture, against a baked render.
+    let middle = |flags: &[&str]| {
+        sandbox.png(&[&["cables", "--size", "320x180"], flags].concat()).texels
+            [320 * 120..320 * 140]
+            .to_vec()
+    };
+    let (raised, flat) = (middle(&[]), middle(&["--set", "TENT_HEIGHT_FACTOR=0"]));
+    let shows = |screen: &Pixels<u8>, rows: &[[u8; 4]]| {
+        let shown = (0..rows.len()).map(|i| screen.at(402 + i % 320, 294 + 120 + i / 320));
+        shown.zip(rows).filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 2)).count()
+            <= rows.len() / 500
+    };
+    window.until(|screen| shows(screen, &raised) && !shows(screen, &flat));
+    window.input("search --name Halflight windowfocus sleep 0.3 key ctrl+f sleep 0.5 type TENT_HEIGHT_FACTOR");
+    window.drag(FIRST_SLIDER, -200, |screen| shows(screen, &flat));
+}

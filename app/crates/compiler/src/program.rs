@@ -276,7 +276,7 @@ fn finish(
     if !parsed.loops.is_empty() {
         guard::guard(&mut module);
     }
-    ir::repair::call_for_vector_parts(&mut module);
+    ir::repair::repair(&mut module);
     ir::call_fill(&mut module);
     ir::size_words(&mut module, words);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);

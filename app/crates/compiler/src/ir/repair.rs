@@ -2,7 +2,8 @@
 //!
 //! naga 30 writes `let a = COLOR; vec4f(a, 1.0)` as a constant composite with a vector among its
 //! parts, which drivers answer with a lost device. It does so where a part is a named constant or
-//! a zero value. Here such a part becomes the result of a call, so the whole is built at run time.
+//! a zero value. In a function such a part becomes the result of a call, so that the whole is
+//! built at run time. At module scope, zeros are spelt out.
 
 use naga::{
     Arena, Block, Expression, Function, FunctionResult, Handle, Module, Span, Statement, TypeInner,
@@ -34,7 +35,40 @@ fn vector_parts(
     found
 }
 
-pub fn call_for_vector_parts(module: &mut Module) {
+pub fn repair(module: &mut Module) {
+    spell_out_zeros(module);
+    call_for_vector_parts(module);
+}
+
+fn spell_out_zeros(module: &mut Module) {
+    let mut moved: Vec<Handle<Expression>> = Vec::new();
+    for (_, mut expression, span) in module.global_expressions.take().drain() {
+        match &mut expression {
+            Expression::Compose { components, .. } => {
+                components.iter_mut().for_each(|part| *part = moved[part.index()])
+            }
+            Expression::Splat { value, .. } => *value = moved[value.index()],
+            &mut Expression::ZeroValue(ty) => {
+                if let TypeInner::Vector { size, scalar } = module.types[ty].inner
+                    && let Some(zero) = naga::Literal::zero(scalar)
+                {
+                    expression = Expression::Splat {
+                        size,
+                        value: super::literal(&mut module.global_expressions, zero),
+                    };
+                }
+            }
+            _ => {}
+        }
+        moved.push(module.global_expressions.append(expression, span));
+    }
+    let of_constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.init);
+    let of_variables =
+        module.global_variables.iter_mut().filter_map(|(_, variable)| variable.init.as_mut());
+    of_constants.chain(of_variables).for_each(|init| *init = moved[init.index()]);
+}
+
+fn call_for_vector_parts(module: &mut Module) {
     let entries = module.entry_points.iter().map(|entry| &entry.function);
     let own = module
         .functions

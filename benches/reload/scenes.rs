@@ -107,7 +107,8 @@ pub fn all() -> Vec<Subject> {
     )
     .unwrap();
     job.build(None);
-    let cables = Contents::of_scene(&job.workspace.scene, &job.workspace.snapshot).unwrap();
+    let cables =
+        Contents::of_scene(&job.workspace.scene, &job.workspace.snapshot.record()).unwrap();
     vec![
         subject("one pass", template(), ["main.wgsl", "main::RINGS", "fn main", "wave"], &[]),
         subject(

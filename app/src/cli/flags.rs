@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use halflight_compiler::Define;
 use halflight_live::Options;
+use halflight_project::compare::Tolerance;
 
 /// The longest side of a viewport that any adapter has.
 const MAX_SIDE: u32 = 32768;
@@ -83,4 +84,23 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| {
         format!("expected a width and a height from 1 to {MAX_SIDE}, such as 1280x720")
     })
+}
+
+#[derive(clap::Args)]
+pub struct ToleranceFlags {
+    /// How far a channel may be off, out of 255
+    #[arg(long, value_name = "STEPS", value_parser = |text: &str| number(text, 0.0, 1e9))]
+    tolerance: Option<f64>,
+    /// The percentage of pixels that may be further off than that
+    #[arg(long, value_name = "PERCENT", value_parser = |text: &str| number(text, 0.0, 100.0))]
+    outliers: Option<f64>,
+}
+
+impl ToleranceFlags {
+    pub fn over(&self, default: Tolerance) -> Tolerance {
+        Tolerance {
+            steps: self.tolerance.unwrap_or(default.steps),
+            outliers: self.outliers.unwrap_or(default.outliers),
+        }
+    }
 }

@@ -1,13 +1,19 @@
 //! The command line. Results go to stdout, and all else to stderr.
 
+mod apply;
+mod capture;
 mod check;
 mod constants;
+mod diff;
 mod eval;
 mod flags;
 mod list;
 mod new;
 mod open;
+mod preset;
 mod render;
+mod replay;
+mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -23,7 +29,8 @@ const EXAMPLES: &str = "Examples:
   halflight render cables -o cables.png --set TENT_HEIGHT_FACTOR=0
   halflight eval 'halflight::cable::tent::half_width(200.0)'
 
-SCENE is a built-in scene's name, a folder with a scene.toml, a manifest, or one shader file.";
+SCENE is a built-in scene's name, a folder with a scene.toml, a manifest, one shader file,
+or a capture.";
 
 /// A live-reload workbench for multi-pass WGSL shaders.
 #[derive(Parser)]
@@ -43,6 +50,13 @@ enum Command {
     Constants(constants::Arguments),
     Render(render::Arguments),
     Eval(eval::Arguments),
+    #[command(subcommand)]
+    Preset(preset::Arguments),
+    Apply(apply::Arguments),
+    Capture(capture::Arguments),
+    Replay(replay::Arguments),
+    Diff(diff::Arguments),
+    Test(test::Arguments),
 }
 
 /// Exits with 0 for success, 1 where a shader, file or value is at fault, and 2 for a wrong call.
@@ -56,6 +70,12 @@ pub fn run() -> ExitCode {
         Some(Command::Constants(arguments)) => constants::run(&arguments),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Eval(arguments)) => eval::run(&arguments),
+        Some(Command::Preset(arguments)) => preset::run(&arguments),
+        Some(Command::Apply(arguments)) => apply::run(&arguments),
+        Some(Command::Capture(arguments)) => capture::run(&arguments),
+        Some(Command::Replay(arguments)) => replay::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
     };
     result.map_or_else(
         |Failure(diagnostics)| {

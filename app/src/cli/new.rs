@@ -13,7 +13,7 @@ pub struct Arguments {
     /// What to start from: fullscreen (the default), mesh or compute
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
-    /// Copy a scene, with the modules that it uses and its presets
+    /// Copy a scene, with the modules that it uses and its presets, or unpack a capture
     #[arg(long, value_name = "SCENE", conflicts_with = "template")]
     from: Option<String>,
 }
@@ -27,10 +27,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             let options = Options::default();
             let mut job = Job::new(super::open_scene(scene, &options)?, &options)?;
             let build = job.build(None);
-            if build.has_errors() {
+            if build.has_errors() && job.workspace.scene.capture.is_none() {
                 return Err(Failure(build.diagnostics));
             }
-            Contents::of_scene(&job.workspace.scene, &job.workspace.snapshot)?
+            Contents::of_scene(&job.workspace.scene, &job.workspace.snapshot.record())?
         }
         None => Contents::of_template(arguments.template.as_deref().unwrap_or("fullscreen"))?,
     };

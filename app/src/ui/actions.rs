@@ -1,7 +1,7 @@
 //! The one table of actions that the menus, the buttons and the shortcuts share.
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
-use halflight_live::{Command, Cue, Status};
+use halflight_live::{Command, Cue, Reference, Status};
 use lucide_icons::Icon;
 
 use super::{Bench, widgets};
@@ -21,6 +21,12 @@ pub enum Action {
     Restart,
     ResetCamera,
     TogglePanels,
+    CompareWithBefore,
+    WriteToSource,
+    Capture,
+    SavePicture,
+    CopyPicture,
+    SaveValues,
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -44,6 +50,17 @@ const TABLE: &[Entry] = &[
     (Action::Restart, "Restart time and history", Icon::SkipBack, Some((PLAIN, Key::Home))),
     (Action::ResetCamera, "Reset the camera", Icon::Focus, Some((PLAIN, Key::F))),
     (Action::TogglePanels, "Show or hide the panels", Icon::PanelRight, Some((PLAIN, Key::P))),
+    (
+        Action::CompareWithBefore,
+        "Compare with before the last change",
+        Icon::Columns2,
+        Some((PLAIN, Key::B)),
+    ),
+    (Action::WriteToSource, "Write the values to the source", Icon::FilePen, None),
+    (Action::Capture, "Capture for a bug report", Icon::Bug, Some((PLAIN, Key::F12))),
+    (Action::CopyPicture, "Copy the picture", Icon::Copy, Some((Modifiers::SHIFT, Key::F11))),
+    (Action::SavePicture, "Save the picture as PNG", Icon::Image, Some((PLAIN, Key::F11))),
+    (Action::SaveValues, "Save the shown target as EXR", Icon::FileImage, None),
 ];
 
 /// The actions whose shortcuts were just pressed. A text field keeps the keys to itself.
@@ -70,6 +87,9 @@ impl Action {
         match self {
             Self::Undo => status.outline.can_undo,
             Self::Redo => status.outline.can_redo,
+            Self::WriteToSource => {
+                status.outline.constants.iter().any(|constant| constant.is_changed())
+            }
             _ => true,
         }
     }
@@ -112,11 +132,13 @@ impl Action {
             Self::StepForward => session.cue(Cue::Step(1)),
             Self::Restart => session.cue(Cue::ResetHistory),
             Self::ResetCamera => session.cue(Cue::Pose(None)),
-            Self::Open
-            | Self::SavePresetAs
-            | Self::SavePreset
-            | Self::Search
-            | Self::TogglePanels => {}
+            Self::WriteToSource => _ = session.send(Command::WriteToSource(None)),
+            Self::CompareWithBefore => {
+                _ = session.send(Command::Compare(
+                    bench.status.outline.contrast.is_none().then_some(Reference::Before),
+                ))
+            }
+            _ => {}
         }
     }
 }

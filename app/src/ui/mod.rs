@@ -1,8 +1,11 @@
 //! The window. It holds view state only: all else is the session's.
 
 mod actions;
+mod comparing;
 mod constants;
 mod dropping;
+mod exports;
+mod picture;
 mod presets;
 mod problems;
 mod scene_panel;
@@ -38,6 +41,7 @@ struct Workbench {
     constants: constants::ConstantsPanel,
     presets: presets::PresetMenu,
     dropping: dropping::Dropping,
+    exports: exports::Exports,
     toasts: toasts::Toasts,
     shows_panels: bool,
 }
@@ -85,6 +89,7 @@ pub fn run(session: Session, gpu: &Gpu, fixed_size: Option<[u32; 2]>) -> eframe:
             constants: Default::default(),
             presets: Default::default(),
             dropping: Default::default(),
+            exports: Default::default(),
             toasts: Default::default(),
             shows_panels: true,
         }) as Box<dyn eframe::App>)
@@ -115,7 +120,7 @@ impl eframe::App for Workbench {
         let margins = |x, y| egui::Frame::NONE.inner_margin(egui::Margin::symmetric(x, y));
         Panel::top("top")
             .frame(margins(8, 5))
-            .show(ui, |ui| top_bar::show(ui, &mut bench, &mut self.presets));
+            .show(ui, |ui| top_bar::show(ui, &mut bench, &mut self.presets, &mut self.exports));
         Panel::bottom("status")
             .frame(margins(10, 1))
             .show(ui, |ui| status_line::show(ui, &status, &self.adapter));
@@ -136,6 +141,7 @@ impl eframe::App for Workbench {
         // Over the viewport rather than beside it, so that an error does not resize the picture.
         problems::show(ui, area, &mut bench);
         self.dropping.show(ui, area, &mut bench);
+        self.exports.card(ui, area, &mut bench);
         self.toasts.show(ui, area, &mut bench);
 
         for action in std::mem::take(&mut bench.actions) {
@@ -145,7 +151,10 @@ impl eframe::App for Workbench {
                 Action::SavePresetAs => self.presets.ask_for_name(ui.ctx()),
                 Action::Search => (self.shows_panels, self.constants.wants_focus) = (true, true),
                 Action::TogglePanels => self.shows_panels ^= true,
-                other => other.tell(&mut bench),
+                other => match self.exports.export(other) {
+                    Some(export) => _ = bench.session.send(halflight_live::Command::Export(export)),
+                    None => other.tell(&mut bench),
+                },
             }
             ui.request_repaint();
         }

@@ -30,6 +30,9 @@ pub fn show(ui: &mut Ui, status: &Status, adapter: &str) {
             ui.label(weak(&format!("Reload {}", milliseconds(time))))
                 .on_hover_text("From the last save or change of value to its picture");
         }
+        if status.exports_under_way > 0 {
+            ui.label(RichText::new("Exporting…").small().color(theme::WARNING));
+        }
         let replaced = &status.outline.replaced_modules;
         if !replaced.is_empty() {
             let count = if replaced.len() == 1 {

@@ -18,6 +18,13 @@ impl Toasts {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, bench: &mut Bench) {
         let now = Instant::now();
         for notice in bench.session.take_notices() {
+            let notice = match notice {
+                Notice::Copy(picture) => {
+                    ui.ctx().copy_image(super::picture::color_image(&picture));
+                    Notice::Done("Copied the picture".to_owned())
+                }
+                other => other,
+            };
             let seconds = if matches!(notice, Notice::Done(_)) { 3 } else { 8 };
             // Only the latest change is the one that an undo takes back.
             self.0.retain(|(shown, _)| {
@@ -41,6 +48,7 @@ impl Toasts {
                     Notice::Done(text) => (Icon::Check, theme::GOOD, text),
                     Notice::Undoable(text) => (Icon::Info, theme::ACCENT, text),
                     Notice::Failed(text) => (Icon::CircleX, theme::ERROR, text),
+                    Notice::Copy(_) => continue,
                 };
                 theme::card().show(ui, |ui| {
                     ui.horizontal_wrapped(|ui| {

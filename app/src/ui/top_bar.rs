@@ -6,6 +6,7 @@ use halflight_project::Scene;
 use lucide_icons::Icon;
 
 use super::actions::Action;
+use super::exports::Exports;
 use super::presets::PresetMenu;
 use super::{Bench, theme, widgets};
 
@@ -19,7 +20,7 @@ pub fn menu_button(ui: &mut Ui, icon: Icon, text: RichText) -> egui::Response {
     ui.add(egui::Button::new(contents).frame_when_inactive(false))
 }
 
-pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu) {
+pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu, exports: &mut Exports) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let button = menu_button(
@@ -38,6 +39,8 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu) {
             for action in [Action::TogglePanels, Action::ResetCamera, Action::Redo, Action::Undo] {
                 action.button(ui, bench);
             }
+            ui.add_space(8.0);
+            exports.buttons(ui, bench);
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(6.0);
             let state = bench.status.playback.state;

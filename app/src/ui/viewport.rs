@@ -1,22 +1,21 @@
 //! The picture, and the pointer and keys that move the camera.
 
-use std::sync::Arc;
-
 use eframe::egui::emath::GuiRounding;
-use eframe::egui::{
-    self, Align2, Color32, Key, PointerButton, Rect, Response, Sense, Ui, Vec2, pos2, vec2,
-};
+use eframe::egui::{self, Align2, Key, PointerButton, Rect, Response, Sense, Ui, Vec2, vec2};
 use halflight_live::{Command, Cue};
 use halflight_plan::{Camera, CameraKind, Mouse, Pose};
-use halflight_renderer::Picture;
 
+use super::comparing::Comparing;
+use super::picture::PictureTexture;
 use super::{Bench, theme};
 
 pub struct Viewport {
     fixed_size: Option<[u32; 2]>,
     requested_size: Option<[u32; 2]>,
-    /// With the picture that it holds.
-    texture: Option<(egui::TextureHandle, Arc<Picture>)>,
+    /// The scene's folder of presets, which tells when another scene has been opened.
+    scene: std::path::PathBuf,
+    texture: PictureTexture,
+    comparing: Comparing,
     /// The pose that was last asked for, until a frame has it.
     pose: Option<Pose>,
     mouse: Mouse,
@@ -27,7 +26,9 @@ impl Viewport {
         Self {
             fixed_size,
             requested_size: fixed_size,
-            texture: None,
+            scene: Default::default(),
+            texture: Default::default(),
+            comparing: Default::default(),
             pose: None,
             mouse: Mouse::default(),
         }
@@ -36,7 +37,12 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, bench: &mut Bench) {
         let scale = ui.pixels_per_point();
         let area = area.round_to_pixels(scale);
-        let size = self.fixed_size.unwrap_or(
+        let outline = &bench.status.outline;
+        if self.scene != outline.preset_folder {
+            (self.scene, self.requested_size, self.pose) =
+                (outline.preset_folder.clone(), None, None);
+        }
+        let size = outline.fixed_size.or(self.fixed_size).unwrap_or(
             [area.width(), area.height()].map(|side| (side * scale).round().max(1.0) as u32),
         );
         if self.requested_size.replace(size) != Some(size) {
@@ -46,10 +52,18 @@ impl Viewport {
         let natural = Vec2::from(size.map(|side| side as f32)) / scale;
         let shown = natural * (area.size() / natural).min_elem().clamp(0.0, 1.0);
         let rect = Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(scale), shown);
-        self.paint(ui, rect, bench);
-
         let response = ui.interact(area, egui::Id::unique("viewport"), Sense::click_and_drag());
-        self.follow_mouse(ui, &response, rect, size, bench);
+        self.paint(ui, rect, bench);
+        if let Some(contrast) = &outline.contrast {
+            self.comparing.card(ui, area, contrast, bench);
+        }
+        // A capture keeps its own pointer until the user presses a button.
+        if outline.fixed_size.is_none()
+            || response.is_pointer_button_down_on()
+            || self.mouse.buttons != 0
+        {
+            self.follow_mouse(ui, &response, rect, size, bench);
+        }
         if let Some(camera) = bench.status.outline.camera {
             self.steer(ui, &response, camera, rect.height().max(1.0), bench);
         }
@@ -70,7 +84,6 @@ impl Viewport {
 
     fn paint(&mut self, ui: &Ui, rect: Rect, bench: &Bench) {
         let Some(picture) = &bench.status.picture else {
-            self.texture = None;
             let text = if bench.status.is_stale() {
                 "The picture appears once the errors below are mended"
             } else {
@@ -85,39 +98,10 @@ impl Viewport {
             );
             return;
         };
-        let image = || {
-            egui::ColorImage::new(
-                picture.size.map(|side| side as usize),
-                bytemuck::pod_collect_to_vec(&picture.bytes),
-            )
-        };
-        let options = egui::TextureOptions {
-            magnification: egui::TextureFilter::Nearest,
-            ..egui::TextureOptions::LINEAR
-        };
-        let texture = match self.texture.take() {
-            Some((texture, held)) if Arc::ptr_eq(&held, picture) => texture,
-            Some((mut texture, held)) if held.size == picture.size => {
-                texture.set_partial([0, 0], image(), options);
-                texture
-            }
-            _ => ui.ctx().load_texture("viewport", image(), options),
-        };
-        // A target of another shape keeps that shape.
-        let size = texture.resolution_vec2();
-        let fitted = size * (rect.size() / size).min_elem();
-        let rect = if (fitted - rect.size()).abs().max_elem() < 1.0 {
-            rect
-        } else {
-            Rect::from_center_size(rect.center(), fitted)
-        };
-        ui.painter().image(
-            texture.id(),
-            rect,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        self.texture = Some((texture, picture.clone()));
+        match &bench.status.rival_picture {
+            Some(rival) => self.comparing.paint(ui, rect, [rival, picture], &mut self.texture),
+            None => self.texture.paint(ui.painter(), rect, picture),
+        }
     }
 
     fn follow_mouse(

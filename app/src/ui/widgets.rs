@@ -256,7 +256,8 @@ impl Number<'_> {
         ui.data_mut(|data| (data.remove::<String>(id), data.remove::<()>(field)));
         ui.request_repaint();
         let (least, greatest) = self.scalar.limits();
-        let typed = text.trim().parse::<f64>().ok().filter(|number| {
+        // A decimal comma is as good as a point here, where there is only one number.
+        let typed = text.trim().replace(',', ".").parse::<f64>().ok().filter(|number| {
             number.is_finite() && !ui.input(|input| input.key_pressed(Key::Escape))
         });
         typed.map(|number| self.scalar.round(number.clamp(least, greatest)))

@@ -70,7 +70,7 @@ impl Constant {
     }
 
     /// Whether `name` is its key, its bare name, or the end of its key from some `::` on.
-    fn answers_to(&self, name: &str) -> bool {
+    pub fn answers_to(&self, name: &str) -> bool {
         let full = format!("::{}::{}", self.module, self.name);
         self.key == name || full.strip_suffix(name).is_some_and(|rest| rest.ends_with("::"))
     }

@@ -7,7 +7,7 @@ use halflight_compiler::{Diagnostic, Scalar, Shape, SourceFile, names_in};
 use halflight_plan::{Build, EPILOGUE};
 use halflight_renderer::{Gpu, Pipelines};
 
-use crate::{Failure, Job, Rendering};
+use crate::{Failure, Job};
 
 const VALUE: &str = "halflight_value";
 
@@ -45,7 +45,8 @@ pub fn evaluate(job: &mut Job, gpu: &Gpu, expression: &str) -> Result<serde_json
     let mut stores = Vec::new();
     store(&shape, VALUE, &mut stores);
 
-    let mut rendering = Rendering::new(build(&stores), gpu, &mut Pipelines::new(gpu))?;
+    let build = build(&stores);
+    let mut rendering = job.start(build, gpu, &mut Pipelines::new(gpu))?;
     let target = rendering.target(Some(EPILOGUE))?;
     rendering.render(&job.state, target)?;
     let bytes = rendering.renderer.bytes(target.into())?;

@@ -43,11 +43,12 @@ pub struct Rendering {
 
 impl Job {
     pub fn new(scene: Scene, options: &Options) -> Result<Self, Diagnostic> {
+        let options = options.for_scene(&scene);
         let preset = options.merged_preset(&scene)?;
         Ok(Self {
-            state: options.frame_state(&preset),
+            state: options.frame_state(&scene, &preset),
             workspace: Workspace::new(scene),
-            options: options.clone(),
+            options,
             preset,
         })
     }
@@ -89,13 +90,51 @@ impl Job {
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, pipelines: &mut Pipelines) -> Result<Rendering, Failure> {
-        Rendering::new(self.build(Some(gpu)), gpu, pipelines)
+        let build = self.build(Some(gpu));
+        self.start(build, gpu, pipelines)
+    }
+
+    /// Gets one of the job's builds ready to draw. A capture's history is put back.
+    pub fn start(
+        &self,
+        build: Build,
+        gpu: &Gpu,
+        pipelines: &mut Pipelines,
+    ) -> Result<Rendering, Failure> {
+        let Some(plan) = build.plan else { return Err(Failure(build.diagnostics)) };
+        let (prepared, mut renderer) = (pipelines.prepare(plan)?, Renderer::new(gpu));
+        if let Some(capture) = &self.workspace.scene.capture {
+            renderer.restore_history(&prepared, capture.state.index(), &capture.history)?;
+        }
+        Ok(Rendering { prepared, renderer, warnings: build.diagnostics })
+    }
+
+    /// What differs from the scene's own files, with each constant under its key.
+    pub fn to_preset(&mut self) -> Result<Preset, Failure> {
+        let build = self.build(None);
+        let Some(catalogue) = build.catalogue.as_ref().filter(|_| !build.has_errors()) else {
+            return Err(Failure(build.diagnostics));
+        };
+        let changed = catalogue.constants.iter().filter(|constant| constant.is_changed());
+        let changed =
+            changed.map(|constant| (constant.key.clone(), constant.shape.to_json(&constant.value)));
+        let inactive = self
+            .request(None)
+            .settings
+            .into_iter()
+            .filter(|setting| catalogue.find(&setting.name).is_err());
+        let constants = inactive
+            .map(|setting| (setting.name, setting.value.to_json()))
+            .chain(changed)
+            .collect();
+        Ok(Preset { constants, ..self.preset.clone() })
     }
 
     fn own_files(&self) -> Vec<PathBuf> {
         let scene = &self.workspace.scene;
         let preset = self.options.preset.as_ref().and_then(|name| scene.presets.locate(name).ok());
-        preset.into_iter().chain(scene.project.marker.clone()).collect()
+        let capture = scene.capture.as_ref().map(|_| PathBuf::from(&scene.argument));
+        preset.into_iter().chain(scene.project.marker.clone()).chain(capture).collect()
     }
 
     /// Refuses an output that would replace one of the scene's inputs.
@@ -140,15 +179,6 @@ impl Job {
 }
 
 impl Rendering {
-    pub(crate) fn new(build: Build, gpu: &Gpu, pipelines: &mut Pipelines) -> Result<Self, Failure> {
-        let Some(plan) = build.plan else { return Err(Failure(build.diagnostics)) };
-        Ok(Self {
-            prepared: pipelines.prepare(plan)?,
-            renderer: Renderer::new(gpu),
-            warnings: build.diagnostics,
-        })
-    }
-
     /// The resource of this name, or else the scene's output.
     pub fn target(&self, name: Option<&str>) -> Result<usize, Diagnostic> {
         name.map_or(Ok(self.prepared.plan.output), |name| self.prepared.plan.resource(name))

@@ -36,14 +36,26 @@ pub(crate) fn absolute_asset(asset: &str) -> String {
 }
 
 impl Options {
-    /// The preset with the flags' defines, assets and time put over it.
+    /// With what the scene itself says where these say nothing.
+    pub(crate) fn for_scene(&self, scene: &Scene) -> Self {
+        let capture = scene.capture.as_deref();
+        Self {
+            preset: self.preset.clone().or(scene.default_preset.clone()),
+            size: self.size.or(capture.map(|capture| capture.size)),
+            fps: self.fps.or(capture.map(|capture| capture.state.fps)),
+            loop_budget: self
+                .loop_budget
+                .or(capture.and_then(|capture| capture.values()?.loop_budget)),
+            ..self.clone()
+        }
+    }
+
+    /// The preset, or else a capture's own values, with the flags' defines, assets and time over it.
     pub(crate) fn merged_preset(&self, scene: &Scene) -> Result<Preset, Diagnostic> {
         let mut preset = self
             .preset
             .as_ref()
-            .map(|name| scene.presets.load(name))
-            .transpose()?
-            .unwrap_or_default();
+            .map_or_else(|| Ok(scene.own_values()), |name| scene.presets.load(name))?;
         preset.defines.extend(self.defines.clone());
         for (name, asset) in &self.assets {
             // A lone shader has one model, whatever the user calls it.
@@ -63,12 +75,13 @@ impl Options {
         preset.settings(layer).into_iter().chain(typed).collect()
     }
 
-    pub(crate) fn frame_state(&self, preset: &Preset) -> FrameState {
-        let plain = FrameState::default();
+    pub(crate) fn frame_state(&self, scene: &Scene, preset: &Preset) -> FrameState {
+        let plain =
+            scene.capture.as_ref().map_or_else(FrameState::default, |capture| capture.state);
         FrameState {
             time: preset.time.unwrap_or(plain.time),
             fps: self.fps.unwrap_or(plain.fps),
-            pose: preset.camera,
+            pose: preset.camera.or(plain.pose),
             ..plain
         }
     }

@@ -10,11 +10,18 @@ pub struct Workspace {
     pub scene: Scene,
     pub snapshot: Snapshot,
     compiler: Compiler,
+    /// For a second set of values, so that neither build spoils the other's caches.
+    aside: Compiler,
 }
 
 impl Workspace {
     pub fn new(scene: Scene) -> Self {
-        Self { snapshot: Snapshot::new(&scene), scene, compiler: Compiler::default() }
+        Self {
+            snapshot: Snapshot::new(&scene),
+            scene,
+            compiler: Compiler::default(),
+            aside: Compiler::default(),
+        }
     }
 
     pub fn build(&mut self, request: &Request) -> Build {
@@ -36,6 +43,13 @@ impl Workspace {
             self.snapshot.drop_unused();
         }
         build
+    }
+
+    pub(crate) fn build_aside(&mut self, request: &Request) -> Build {
+        let source = self.snapshot.begin(&request.assets);
+        source.map_or_else(Build::failed, |source| {
+            halflight_plan::build(&mut self.aside, &mut self.snapshot, &source, request)
+        })
     }
 
     /// Compiles one file by itself.

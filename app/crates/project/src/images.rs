@@ -104,3 +104,21 @@ pub fn encode_exr([width, height]: [u32; 2], values: &[[f64; 4]]) -> Result<Vec<
     image.write().to_buffered(&mut file).map_err(|error| error.to_string())?;
     Ok(file.into_inner())
 }
+
+/// sRGB-encoded RGBA, made small enough that neither side is over `longest`.
+pub fn shrink([width, height]: [u32; 2], bytes: &[u8], longest: u32) -> ([u32; 2], Vec<u8>) {
+    let size = [width, height].map(|side| (side / width.max(height).div_ceil(longest)).max(1));
+    let image = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(width, height, bytes);
+    (
+        size,
+        image
+            .map(|image| image::imageops::thumbnail(&image, size[0], size[1]).into_raw())
+            .unwrap_or_default(),
+    )
+}
+
+pub fn read(path: &std::path::Path) -> Result<Image, String> {
+    let bytes = crate::root::read_file(path)?
+        .ok_or_else(|| format!("{} does not exist", crate::display(path)))?;
+    decode(&bytes).map_err(|why| format!("{}: {why}", crate::display(path)))
+}

@@ -1,5 +1,8 @@
 //! What is on disk: projects, scenes, the snapshot of their files, presets, images and models.
 
+mod bundle;
+pub mod capture;
+pub mod compare;
 pub mod images;
 mod model;
 mod paths;
@@ -12,13 +15,14 @@ mod scene;
 mod snapshot;
 mod write;
 
+pub use bundle::{Bundle, Record};
 pub use model::is_model;
 pub use paths::{absolute, data_folder, display, has_extension, portable};
 pub use preset::{Preset, Presets, split_asset};
-pub use project::{Project, ProjectFile};
+pub use project::{Project, ProjectFile, TestSettings};
 pub use scene::{BuiltInPresets, DEFAULT_SCENE, Scene};
 pub use snapshot::{HOST_MODEL, Snapshot, WatchList};
-pub use write::{create_file, replace_file};
+pub use write::{Rewrite, create_file, free_path, replace_file, rewrite_all};
 
 use halflight_compiler::Diagnostic;
 

@@ -46,3 +46,24 @@ pub fn sibling(beside: &str, path: &str) -> String {
 pub fn data_folder() -> PathBuf {
     dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("halflight")
 }
+
+/// The innermost folder that holds all of `files`.
+pub fn common_folder<'a>(files: impl Iterator<Item = &'a str> + Clone) -> Option<&'a Path> {
+    let first = Path::new(files.clone().next()?);
+    first
+        .ancestors()
+        .skip(1)
+        .find(|folder| files.clone().all(|file| Path::new(file).starts_with(folder)))
+}
+
+/// The way from `folder` to `path`. Both count from the same place.
+pub fn way(folder: &str, path: &str) -> String {
+    let shared = Path::new(folder)
+        .ancestors()
+        .enumerate()
+        .find_map(|(ups, top)| Some((ups, Path::new(path).strip_prefix(top).ok()?)));
+    shared.map_or_else(
+        || path.to_owned(),
+        |(ups, rest)| format!("{}{}", "../".repeat(ups), portable(rest)),
+    )
+}

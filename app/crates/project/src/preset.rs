@@ -60,7 +60,7 @@ impl Default for Preset {
 }
 
 impl Preset {
-    fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
         let fail = |error: serde_json::Error| {
             let line: usize = file
                 .text
@@ -111,7 +111,7 @@ impl Preset {
     }
 
     /// One key to a line, and each value on its key's line.
-    fn to_text(&self) -> String {
+    pub fn to_text(&self) -> String {
         let line = |depth: usize, key: &str, value: String| {
             format!("{}{}: {value}", "  ".repeat(depth), serde_json::Value::from(key))
         };
@@ -212,8 +212,8 @@ impl Presets {
         }
     }
 
-    /// Its assets come back with absolute paths.
-    pub fn load(&self, name_or_file: &str) -> Result<Preset, Diagnostic> {
+    /// With its assets' paths as they are written.
+    pub fn read(&self, name_or_file: &str) -> Result<Preset, Diagnostic> {
         let path = self.locate(name_or_file)?;
         let shipped = self
             .shipped
@@ -237,8 +237,12 @@ impl Presets {
                 .note(known));
             }
         };
-        let mut preset =
-            Preset::parse(&source_file(&name, "", true, &bytes).map_err(Diagnostic::error)?)?;
+        Preset::parse(&source_file(&name, "", true, &bytes).map_err(Diagnostic::error)?)
+    }
+
+    /// Its assets come back with absolute paths.
+    pub fn load(&self, name_or_file: &str) -> Result<Preset, Diagnostic> {
+        let mut preset = self.read(name_or_file)?;
         for asset in preset.assets.values_mut() {
             let (prefix, path) = split_asset(asset);
             *asset = format!("{prefix}{}", portable(&tidy(&self.project.join(path))));
@@ -255,10 +259,7 @@ impl Presets {
         snapshot: &mut Snapshot,
         replace: bool,
     ) -> Result<PathBuf, Diagnostic> {
-        let path = self.path(name)?;
-        if !replace && self.names().contains(name) {
-            return Err(Diagnostic::error(format!("the preset `{name}` exists already")));
-        }
+        let path = if replace { self.path(name)? } else { self.new_path(name)? };
         let mut preset = preset.clone();
         for asset in preset.assets.values_mut() {
             let (prefix, path) = split_asset(asset);
@@ -277,26 +278,52 @@ impl Presets {
         Ok(path)
     }
 
-    /// Copies an asset, and the files that it refers to, into a folder named for their contents.
-    fn copy_in(&self, asset: &str, snapshot: &mut Snapshot) -> Result<PathBuf, Diagnostic> {
-        let files = snapshot.asset_files(asset);
-        let holds_all =
-            |folder: &&Path| files.iter().all(|(path, _)| Path::new(path).starts_with(folder));
-        let top =
-            Path::new(asset).ancestors().skip(1).find(holds_all).filter(|_| !files.is_empty());
-        let top = top.ok_or_else(|| {
-            Diagnostic::error(format!("{asset} cannot be read, so it cannot go into the preset"))
-        })?;
-        let contents: Vec<_> = files.iter().map(|(_, bytes)| bytes).collect();
-        let folder = self
-            .folder
-            .join("assets")
-            .join(format!("{:08x}", halflight_compiler::digest(&contents) >> 32));
-        let inside =
-            |path: &str| folder.join(Path::new(path).strip_prefix(top).unwrap_or(Path::new(path)));
-        for (path, bytes) in files.iter().filter(|(path, _)| !inside(path).exists()) {
-            create_file(&inside(path), bytes)?;
+    fn new_path(&self, name: &str) -> Result<PathBuf, Diagnostic> {
+        match self.names().contains(name) {
+            true => Err(Diagnostic::error(format!("the preset `{name}` exists already"))),
+            false => self.path(name),
         }
-        Ok(inside(asset))
+    }
+
+    /// Copies a preset under the first free name, and gives that.
+    pub fn duplicate(&self, name: &str) -> Result<String, Diagnostic> {
+        let text = self.read(name)?.file.map(|whole| whole.file.text.clone()).unwrap_or_default();
+        let names = self.names();
+        let copy = (2..)
+            .map(|number| format!("{name} {number}"))
+            .find(|copy| !names.contains(copy))
+            .unwrap_or_default();
+        create_file(&self.path(&copy)?, text.as_bytes()).map(|()| copy)
+    }
+
+    pub fn rename(&self, name: &str, to: &str) -> Result<(), Diagnostic> {
+        self.move_file(name, &self.new_path(to)?)
+    }
+
+    /// Moves a preset into a hidden folder beside the others, and gives its place there.
+    pub fn delete(&self, name: &str) -> Result<PathBuf, Diagnostic> {
+        let place = crate::free_path(&self.folder.join(".deleted"), name, "json");
+        self.move_file(name, &place).map(|()| place)
+    }
+
+    fn move_file(&self, name: &str, to: &Path) -> Result<(), Diagnostic> {
+        let from = self.path(name)?;
+        let bytes = read_file(&from).map_err(Diagnostic::error)?;
+        create_file(
+            to,
+            &bytes.ok_or_else(|| {
+                Diagnostic::error(format!("the preset `{name}` is built in, or is gone"))
+            })?,
+        )?;
+        std::fs::remove_file(&from).map_err(|error| crate::io_error("remove", &from, &error))
+    }
+
+    /// Copies an asset in beside the presets, and gives the copy's path.
+    fn copy_in(&self, asset: &str, snapshot: &mut Snapshot) -> Result<PathBuf, Diagnostic> {
+        let (copy, files) = snapshot.copy_of_asset(asset)?;
+        for (path, bytes) in files.iter().filter(|(path, _)| !self.folder.join(path).exists()) {
+            create_file(&self.folder.join(path), bytes)?;
+        }
+        Ok(self.folder.join(copy))
     }
 }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use crate::paths::tidy;
 use crate::root::{read_file, source_file};
+use crate::scene::MANIFEST;
 
 pub const PROJECT_FILE: &str = "halflight.toml";
 const VERSION: i64 = 1;
@@ -23,6 +24,10 @@ pub struct ProjectFile {
     pub version: Option<u32>,
     /// The name of the scene that lies beside this file. By default, the folder's.
     pub name: Option<String>,
+    /// Where that scene is, if it is not `scene.toml`: a manifest or a shader.
+    pub scene: Option<String>,
+    /// The preset that it has unless another is asked for.
+    pub preset: Option<String>,
     /// Folders in which imports are looked for.
     #[serde(default)]
     pub lib: Many<String>,
@@ -39,6 +44,20 @@ pub struct ProjectFile {
     pub captures: Option<String>,
     /// By default, `tests/references`.
     pub references: Option<String>,
+    #[serde(default)]
+    pub test: TestSettings,
+}
+
+/// How `halflight test` renders and compares.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TestSettings {
+    /// By default, 1280 by 720.
+    pub size: Option<[std::num::NonZeroU32; 2]>,
+    /// How far a channel may be off, out of 255. By default, 2.
+    pub tolerance: Option<f64>,
+    /// The percentage of pixels that may be further off than that. By default, 0.1.
+    pub outliers: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -74,19 +93,33 @@ impl Project {
         tidy(&self.folder.join(relative))
     }
 
-    /// The scenes that can be opened by name, with their folders. The first of a name wins.
+    /// Whether the file at `path` really lies in the project, and is not just linked into it.
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(self.folder.canonicalize().as_ref().unwrap_or(&self.folder))
+    }
+
+    pub fn captures(&self) -> PathBuf {
+        self.path(self.settings.captures.as_deref().unwrap_or("captures"))
+    }
+
+    pub fn references(&self) -> PathBuf {
+        self.path(self.settings.references.as_deref().unwrap_or("tests/references"))
+    }
+
+    /// The manifest or shader of the scene that the project's folder stands for.
+    pub(crate) fn own_scene(&self) -> PathBuf {
+        self.path(self.settings.scene.as_deref().unwrap_or(MANIFEST))
+    }
+
+    /// The scenes that can be opened by name, with their manifests. The first of a name wins.
     pub fn scenes(&self) -> BTreeMap<String, PathBuf> {
         let homes =
             self.settings.scenes.0.iter().rev().filter_map(|home| self.path(home).read_dir().ok());
-        let folders = homes
-            .flatten()
-            .flatten()
-            .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
-        let own = self.marker.as_ref().map(|_| (self.own_scene_name(), self.folder.clone()));
-        folders
-            .chain(own)
-            .filter(|(_, folder)| folder.join(crate::scene::MANIFEST).is_file())
-            .collect()
+        let folders = homes.flatten().flatten().map(|entry| {
+            (entry.file_name().to_string_lossy().into_owned(), entry.path().join(MANIFEST))
+        });
+        let own = self.marker.as_ref().map(|_| (self.own_scene_name(), self.own_scene()));
+        folders.chain(own).filter(|(_, file)| file.is_file()).collect()
     }
 
     pub(crate) fn own_scene_name(&self) -> String {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use halflight_compiler::{SourceFile, declared_import_path};
 
-use crate::paths::{display, has_extension, portable, sibling, tidy};
+use crate::paths::{display, has_extension, portable, tidy};
 
 /// The largest file of any kind that is read.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -21,7 +21,12 @@ pub enum Root {
     Disk(PathBuf),
     /// A folder of the embedded files, or all of them.
     Embedded(String),
+    /// A folder within a capture, which leads nowhere else.
+    Captured(Files, String),
 }
+
+/// Contents by path.
+pub type Files = Arc<BTreeMap<String, Arc<[u8]>>>;
 
 /// The shaders found below a root.
 #[derive(Debug, Default)]
@@ -78,36 +83,36 @@ pub fn module_path(relative: &str) -> String {
 }
 
 impl Root {
-    pub fn disk_path(&self, relative: &str) -> Option<PathBuf> {
+    /// Where the file is: on disk, among the embedded files, or within the capture.
+    pub fn place(&self, relative: &str) -> PathBuf {
         match self {
-            Self::Disk(folder) => Some(tidy(&folder.join(relative))),
-            Self::Embedded(_) => Path::new(relative).is_absolute().then(|| relative.into()),
+            Self::Disk(folder) => tidy(&folder.join(relative)),
+            Self::Embedded(folder) | Self::Captured(_, folder) => {
+                tidy(&Path::new(folder).join(relative))
+            }
         }
     }
 
-    fn embedded_path(&self, relative: &str) -> String {
-        let Self::Embedded(folder) = self else { return relative.to_owned() };
-        if folder.is_empty() {
-            relative.to_owned()
-        } else {
-            sibling(&format!("{folder}/file"), relative)
-        }
+    pub fn disk_path(&self, relative: &str) -> Option<PathBuf> {
+        matches!(self, Self::Disk(_)).then(|| self.place(relative))
     }
 
     /// What messages call the file.
     pub fn name(&self, relative: &str) -> String {
-        self.disk_path(relative).map_or_else(
-            || format!("builtin:{}", self.embedded_path(relative)),
-            |path| display(&path),
-        )
+        let place = self.place(relative);
+        match self {
+            Self::Disk(_) => display(&place),
+            Self::Embedded(_) => format!("builtin:{}", portable(&place)),
+            Self::Captured(..) => portable(&place),
+        }
     }
 
-    pub fn read(&self, relative: &str) -> Result<Option<Vec<u8>>, String> {
-        match self.disk_path(relative) {
-            Some(path) => read_file(&path),
-            None => {
-                Ok(halflight_shader_lib::file(&self.embedded_path(relative)).map(<[u8]>::to_vec))
-            }
+    pub fn read(&self, relative: &str) -> Result<Option<Arc<[u8]>>, String> {
+        let place = self.place(relative);
+        match self {
+            Self::Disk(_) => Ok(read_file(&place)?.map(Arc::from)),
+            Self::Embedded(_) => Ok(halflight_shader_lib::file(&portable(&place)).map(Arc::from)),
+            Self::Captured(files, _) => Ok(files.get(&portable(&place)).cloned()),
         }
     }
 
@@ -122,6 +127,12 @@ impl Root {
                     .collect();
             }
             Self::Embedded(folder) => index.paths = halflight_shader_lib::files_in(folder),
+            Self::Captured(files, folder) => {
+                index.paths = files
+                    .keys()
+                    .filter_map(|path| Path::new(path).strip_prefix(folder).ok().map(portable))
+                    .collect();
+            }
             Self::Disk(top) => {
                 let mut pending = VecDeque::from([top.clone()]);
                 while let Some(folder) = pending.pop_front().filter(|_| budget > 0) {

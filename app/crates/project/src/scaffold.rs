@@ -1,24 +1,28 @@
-//! Starts a project in an empty folder, from a template or from a scene.
+//! Starts a project in an empty folder, from a template, a scene or a capture.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use halflight_compiler::{Diagnostic, did_you_mean};
 
-use crate::paths::{absolute, display};
+use crate::paths::{absolute, display, portable, sibling};
 use crate::project::PROJECT_FILE;
 use crate::scene::{MANIFEST, embedded_names};
-use crate::{Scene, Snapshot, create_file};
+use crate::{Bundle, Preset, Record, Scene, create_file, split_asset};
 
 /// Where a copied scene's imports from other roots go.
 const LIBRARY: &str = "lib";
+/// The preset that holds a capture's values.
+const CAPTURED: &str = "capture";
 
-/// A project's files by their paths within it.
+#[derive(Default)]
 pub struct Contents {
+    /// By their paths within the project.
     files: BTreeMap<String, Vec<u8>>,
     /// By name.
-    presets: BTreeMap<String, Vec<u8>>,
-    defines: halflight_compiler::Defines,
+    presets: BTreeMap<String, Preset>,
+    /// Of the project's file.
+    settings: toml::Table,
 }
 
 pub fn templates() -> Vec<String> {
@@ -37,43 +41,106 @@ impl Contents {
         let read = |path: String| {
             Some((path.clone(), halflight_shader_lib::file(&format!("{folder}/{path}"))?.to_vec()))
         };
-        let files = halflight_shader_lib::files_in(&folder).into_iter().filter_map(read).collect();
-        Ok(Self { files, presets: BTreeMap::new(), defines: Default::default() })
+        Ok(Self {
+            files: halflight_shader_lib::files_in(&folder).into_iter().filter_map(read).collect(),
+            ..Self::default()
+        })
     }
 
-    /// The files that `snapshot` saw the scene use, and its presets.
-    pub fn of_scene(scene: &Scene, snapshot: &Snapshot) -> Result<Self, Diagnostic> {
-        let mut files = BTreeMap::new();
-        for (root, path, bytes) in snapshot.used() {
-            let place = match root {
-                _ if path.starts_with("../") || Path::new(path).is_absolute() => {
-                    return Err(Diagnostic::error(format!(
-                        "the scene reaches outside its folders for `{path}`, so it cannot be copied"
-                    )));
+    /// The files that `record` saw the scene use, and its presets or a capture's values.
+    pub fn of_scene(scene: &Scene, record: &Record) -> Result<Self, Diagnostic> {
+        let sources = scene.capture.as_ref().and_then(|capture| capture.sources());
+        let bundle = sources.map_or_else(
+            || record.bundle(&scene.project, &mut BTreeMap::new()),
+            |sources| sources.bundle.clone(),
+        );
+        // The scene's files go at the top and all others under `lib/`, unless paths lead between them.
+        let is_flat = !record.files.iter().any(|file| {
+            file.contents.is_some()
+                && (file.path.starts_with("../") || Path::new(&file.path).is_absolute())
+        });
+        let place = |path: &str| {
+            let within = |root: &String| Path::new(path).strip_prefix(root).ok().map(portable);
+            match (
+                within(&bundle.roots[0]),
+                bundle.roots[1..].iter().filter_map(within).min_by_key(String::len),
+            ) {
+                _ if !is_flat => path.to_owned(),
+                (Some(own), library)
+                    if library.as_ref().is_none_or(|library| library.len() >= own.len()) =>
+                {
+                    own
                 }
-                0 if path == scene.entry && !scene.is_lone() => MANIFEST.to_owned(),
-                0 => path.to_owned(),
-                _ if path.starts_with("hosts/") => {
-                    let manifest = String::from_utf8_lossy(bytes)
-                        .replace("\"*\"", &toml::Value::from(&*scene.entry).to_string());
-                    files.insert(MANIFEST.to_owned(), manifest.into_bytes());
-                    continue;
-                }
-                _ => format!("{LIBRARY}/{path}"),
-            };
-            files.entry(place).or_insert_with(|| bytes.to_vec());
-        }
-        let mut presets = BTreeMap::new();
-        for name in scene.presets.names() {
-            let preset = scene.presets.load(&name)?;
-            presets.extend(
-                preset
-                    .file
-                    .filter(|_| preset.assets.is_empty())
-                    .map(|whole| (name, whole.file.text.clone().into_bytes())),
+                (_, library) => format!("{LIBRARY}/{}", library.unwrap_or(path.to_owned())),
+            }
+        };
+        let mut contents = Self::default();
+        let is_host = |path: &&String| path.contains("builtin/hosts/");
+        contents.files.extend(
+            bundle
+                .files
+                .iter()
+                .filter(|(path, _)| !is_host(path))
+                .map(|(path, bytes)| (place(path), bytes.to_vec())),
+        );
+        contents.describe(
+            scene,
+            &bundle,
+            &place(&format!("{}/{}", bundle.roots[0], bundle.entry)),
+            is_flat,
+        );
+
+        if let Some((capture, sources)) = scene.capture.as_ref().zip(sources) {
+            let mut values = sources.values.clone();
+            for asset in values.assets.values_mut() {
+                let (prefix, path) = split_asset(asset);
+                *asset = format!(
+                    "{prefix}{}",
+                    place(&sibling(&format!("{}/file", bundle.roots[0]), path))
+                );
+            }
+            contents.presets.insert(
+                CAPTURED.to_owned(),
+                Preset { camera: capture.state.pose, time: Some(capture.state.time), ..values },
             );
+            contents.settings.insert("preset".to_owned(), CAPTURED.into());
+            let broken = capture.broken.iter().flat_map(|broken| broken.bundle.files.iter());
+            let differing = broken.filter(|(path, bytes)| bundle.files.get(*path) != Some(bytes));
+            contents.files.extend(
+                differing.map(|(path, bytes)| (format!("{}.broken", place(path)), bytes.to_vec())),
+            );
+            return Ok(contents);
         }
-        Ok(Self { files, presets, defines: scene.project.settings.defines.clone() })
+        for name in scene.presets.names() {
+            let mut preset = scene.presets.load(&name)?;
+            let mut snapshot = crate::Snapshot::new(scene);
+            snapshot.begin(&preset.assets)?;
+            for asset in preset.assets.values_mut() {
+                let (prefix, path) = split_asset(asset);
+                let (copy, files) = snapshot.copy_of_asset(path)?;
+                contents.files.extend(
+                    files.into_iter().map(|(path, bytes)| (portable(&path), bytes.to_vec())),
+                );
+                *asset = format!("{prefix}{}", portable(&copy));
+            }
+            contents.presets.insert(name, preset);
+        }
+        Ok(contents)
+    }
+
+    fn describe(&mut self, scene: &Scene, bundle: &Bundle, entry: &str, is_flat: bool) {
+        let libraries = if is_flat { vec![LIBRARY.to_owned()] } else { bundle.roots[1..].to_vec() };
+        let is_used =
+            |root: &String| self.files.keys().any(|path| Path::new(path).starts_with(root));
+        let libraries: Vec<_> = libraries.into_iter().filter(is_used).collect();
+        let defines = &scene.project.settings.defines;
+        let entries = [
+            ("scene", (entry != MANIFEST).then(|| entry.into())),
+            ("lib", (!libraries.is_empty()).then(|| libraries.into())),
+            ("defines", toml::Value::try_from(defines).ok().filter(|_| !defines.is_empty())),
+        ];
+        self.settings
+            .extend(entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
     }
 
     /// Writes the project into `folder`, which is empty or new. Gives the files' paths.
@@ -90,20 +157,11 @@ impl Contents {
             ("version".to_owned(), 1.into()),
             ("name".to_owned(), (*name).into()),
         ]);
-        if self.files.keys().any(|path| path.starts_with(&format!("{LIBRARY}/"))) {
-            project.insert("lib".to_owned(), vec![LIBRARY].into());
-        }
-        if let Some(defines) =
-            toml::Value::try_from(&self.defines).ok().filter(|_| !self.defines.is_empty())
-        {
-            project.insert("defines".to_owned(), defines);
-        }
+        project.extend(self.settings);
         self.files.insert(PROJECT_FILE.to_owned(), project.to_string().into_bytes());
-        self.files.extend(
-            self.presets
-                .into_iter()
-                .map(|(preset, bytes)| (format!("presets/{name}/{preset}.json"), bytes)),
-        );
+        self.files.extend(self.presets.into_iter().map(|(preset, values)| {
+            (format!("presets/{name}/{preset}.json"), values.to_text().into_bytes())
+        }));
         self.files
             .iter()
             .map(|(path, bytes)| create_file(&folder.join(path), bytes).map(|()| folder.join(path)))

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use halflight_compiler::{Diagnostic, did_you_mean};
 
+use crate::capture::{Capture, Sources};
 use crate::paths::{absolute, data_folder, display, has_extension, portable};
 use crate::project::PROJECT_FILE;
 use crate::root::Root;
-use crate::{Presets, Project};
+use crate::{Presets, Project, ProjectFile};
 
 pub const DEFAULT_SCENE: &str = "cables";
 pub(crate) const MANIFEST: &str = "scene.toml";
@@ -25,6 +27,10 @@ pub struct Scene {
     pub argument: String,
     pub project: Project,
     pub presets: Presets,
+    /// The preset that it has unless another is asked for.
+    pub default_preset: Option<String>,
+    /// What it was opened from, if that is a capture.
+    pub capture: Option<Arc<Capture>>,
     /// The scene's own folder first, and the embedded library last.
     pub(crate) roots: Vec<Root>,
     /// The manifest, or the one shader, within the first root.
@@ -45,6 +51,20 @@ fn here() -> Result<Project, Diagnostic> {
 }
 
 impl Scene {
+    /// The scenes of the project that the current folder is in: those that it lists, or else all
+    /// that lie in it.
+    pub fn of_project(libraries: &[PathBuf]) -> Result<Vec<Self>, Diagnostic> {
+        let here = absolute(Path::new("."));
+        let project = Project::find(&here, &here)?;
+        let listed: Vec<_> = project.scenes().into_values().collect();
+        let files = if project.settings.scenes.0.is_empty() && project.settings.scene.is_none() {
+            Self::search(&project.folder).0
+        } else {
+            listed
+        };
+        files.iter().map(|file| Self::at(file, libraries)).collect()
+    }
+
     /// The scenes that can be opened by name from the current folder.
     pub fn names() -> Result<BTreeSet<String>, Diagnostic> {
         Ok(here()?.scenes().into_keys().chain(embedded_names("scenes")).collect())
@@ -111,12 +131,32 @@ impl Scene {
         Err(Diagnostic::error(format!("there is no scene or file `{argument}`{guess}")))
     }
 
-    /// A folder with a manifest, a manifest, or one shader.
+    /// A folder with a manifest, a manifest, one shader, or a capture.
     pub fn at(path: &Path, libraries: &[PathBuf]) -> Result<Self, Diagnostic> {
         let path = absolute(path);
-        let file = match path.is_dir() {
-            true => path.join(MANIFEST),
-            false if path.ends_with(PROJECT_FILE) => path.with_file_name(MANIFEST),
+        if has_extension(&path, &["zip"]) && !path.is_dir() {
+            let capture = Arc::new(Capture::read(&path)?);
+            let sources = capture.sources().ok_or_else(|| {
+                Diagnostic::error(format!(
+                    "{} is the smaller form of a capture, which holds no sources",
+                    display(&path)
+                ))
+            })?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let scene = Self::of_sources(&name, sources);
+            return Ok(Self {
+                argument: path.to_string_lossy().into_owned(),
+                capture: Some(capture),
+                ..scene
+            });
+        }
+        let folder =
+            if path.ends_with(PROJECT_FILE) { path.parent().unwrap_or(&path) } else { &path };
+        let file = match folder.is_dir() {
+            true if folder.join(PROJECT_FILE).is_file() => {
+                Project::find(folder, folder)?.own_scene()
+            }
+            true => folder.join(MANIFEST),
             false => path.clone(),
         };
         if !file.is_file() {
@@ -132,7 +172,7 @@ impl Scene {
                 ""
             };
             return Err(Diagnostic::error(format!(
-                "{} is neither a `.wgsl` shader nor a `.toml` manifest{advice}",
+                "{} is neither a `.wgsl` shader, a `.toml` manifest nor a `.zip` capture{advice}",
                 display(&file)
             )));
         }
@@ -140,14 +180,43 @@ impl Scene {
         let project = Project::find(&folder, &folder)?;
         let entry = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = preset_folder_name(&project, &file);
-        Self::new(
+        let default_preset =
+            project.settings.preset.clone().filter(|_| file == project.own_scene());
+        let scene = Self::new(
             name,
             path.to_string_lossy().into_owned(),
             Root::Disk(folder),
             &entry,
             project,
             libraries,
-        )
+        )?;
+        Ok(Self { default_preset, ..scene })
+    }
+
+    /// The scene within a capture. It sees no file but those, not even the embedded library.
+    pub fn of_sources(name: &str, sources: &Sources) -> Self {
+        let settings =
+            ProjectFile { defines: sources.project_defines.clone(), ..ProjectFile::default() };
+        let project = Project { folder: data_folder(), marker: None, settings };
+        let bundle = &sources.bundle;
+        Self {
+            name: name.to_owned(),
+            argument: String::new(),
+            presets: Presets {
+                folder: project.path("presets").join(name),
+                project: project.folder.clone(),
+                shipped: None,
+            },
+            project,
+            default_preset: None,
+            capture: None,
+            roots: bundle
+                .roots
+                .iter()
+                .map(|folder| Root::Captured(bundle.files.clone(), folder.clone()))
+                .collect(),
+            entry: bundle.entry.clone(),
+        }
     }
 
     /// A scene with no passes, in which imports resolve as they would for a shader in `folder`.
@@ -192,7 +261,25 @@ impl Scene {
         let folder =
             project.path(project.settings.presets.as_deref().unwrap_or("presets")).join(&name);
         let presets = Presets { folder, project: project.folder.clone(), shipped: None };
-        Ok(Self { name, argument, project, presets, roots, entry: entry.to_owned() })
+        Ok(Self {
+            name,
+            argument,
+            project,
+            presets,
+            default_preset: None,
+            capture: None,
+            roots,
+            entry: entry.to_owned(),
+        })
+    }
+
+    /// The values that it has with no preset: a capture's, or else none.
+    pub fn own_values(&self) -> crate::Preset {
+        self.capture
+            .as_ref()
+            .and_then(|capture| capture.values())
+            .map(|sources| sources.values.clone())
+            .unwrap_or_default()
     }
 
     /// Whether it is one shader with no manifest.
@@ -207,8 +294,7 @@ fn preset_folder_name(project: &Project, file: &Path) -> String {
     let folder = file.parent().unwrap_or(file);
     let is_folder_scene = file.ends_with(MANIFEST);
     let listed = project.scenes();
-    if let Some((name, _)) = listed.iter().find(|(_, listed)| is_folder_scene && *listed == folder)
-    {
+    if let Some((name, _)) = listed.iter().find(|(_, listed)| *listed == file) {
         return name.clone();
     }
     let has_own_scene = project.folder.join(MANIFEST).is_file();

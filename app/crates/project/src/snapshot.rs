@@ -9,7 +9,8 @@ use halflight_plan::asset::{Image, Model};
 use halflight_plan::manifest::BuiltInShape;
 use halflight_plan::{Files, SceneSource};
 
-use crate::paths::{has_extension, portable, sibling, tidy};
+use crate::bundle::{Record, RecordedFile};
+use crate::paths::{common_folder, has_extension, portable, sibling, tidy};
 use crate::root::{Index, Root, module_path, source_file};
 use crate::{Scene, images, model};
 
@@ -22,8 +23,13 @@ const MAX_WATCHED_FOLDERS: usize = 512;
 /// The name under which `--asset` gives a lone shader a model.
 pub const HOST_MODEL: &str = "model";
 
+/// In place of a root's index, for a file that the user has named by its absolute path.
+pub(crate) const GIVEN: usize = usize::MAX;
+static ANYWHERE: Root = Root::Disk(PathBuf::new());
+
 /// A root's index and a path within it.
 type Key = (usize, String);
+type Copies = Vec<(PathBuf, Arc<[u8]>)>;
 type Contents = Result<Option<Arc<[u8]>>, String>;
 
 struct Entry {
@@ -54,6 +60,8 @@ pub struct Snapshot {
     roots: Vec<Root>,
     entry: String,
     is_lone: bool,
+    /// The absolute paths among the present build's assets.
+    given: BTreeSet<String>,
     entries: BTreeMap<Key, Entry>,
     /// By file name, where each shader was found.
     homes: HashMap<String, Key>,
@@ -74,6 +82,7 @@ impl Snapshot {
             roots: scene.roots.clone(),
             entry: scene.entry.clone(),
             is_lone: scene.is_lone(),
+            given: BTreeSet::new(),
             entries: BTreeMap::new(),
             homes: HashMap::new(),
             indexes: scene.roots.iter().map(|_| None).collect(),
@@ -91,6 +100,9 @@ impl Snapshot {
         self.shapes.retain(|_, (_, is_used)| std::mem::take(is_used));
         self.replaced.clear();
         self.has_searched = false;
+        let paths = assets.values().map(|asset| crate::split_asset(asset).1);
+        self.given =
+            paths.filter(|path| Path::new(path).is_absolute()).map(str::to_owned).collect();
         let entry = Some(self.entry.clone()).filter(|entry| !entry.is_empty());
         let file =
             entry.map(|entry| self.required((0, entry))).transpose().map_err(Diagnostic::error)?;
@@ -127,9 +139,9 @@ impl Snapshot {
     }
 
     fn entry(&mut self, key: &Key) -> &mut Entry {
-        let root = &self.roots[key.0];
+        let root = self.roots.get(key.0).unwrap_or(&ANYWHERE);
         let entry = self.entries.entry(key.clone()).or_insert_with(|| {
-            let contents = root.read(&key.1).map(|bytes| bytes.map(Arc::from));
+            let contents = root.read(&key.1);
             Entry {
                 contents,
                 paths: root.disk_path(&key.1).map(through_links).unwrap_or_default(),
@@ -139,6 +151,14 @@ impl Snapshot {
         });
         entry.is_used = true;
         entry
+    }
+
+    fn name(&self, root: usize, path: &str) -> String {
+        self.roots.get(root).unwrap_or(&ANYWHERE).name(path)
+    }
+
+    fn root_of_asset(&self, path: &str) -> usize {
+        if self.given.contains(path) { GIVEN } else { 0 }
     }
 
     fn required(&mut self, key: Key) -> Result<Arc<SourceFile>, String> {
@@ -151,12 +171,14 @@ impl Snapshot {
             return Ok(entry.text.clone());
         };
         // However it was reached, a file's import path counts from the innermost root that holds it.
-        let path = entry.paths.first().cloned();
-        let within = |(index, root): (usize, &Root)| match (root, &path) {
-            (Root::Disk(folder), Some(path)) => {
-                Some((portable(path.strip_prefix(folder).ok()?), index))
-            }
-            _ => None,
+        let (home, place) =
+            (std::mem::discriminant(&self.roots[key.0]), self.roots[key.0].place(&key.1));
+        let within = |(index, root): (usize, &Root)| {
+            let relative = place
+                .strip_prefix(root.place(""))
+                .ok()
+                .filter(|_| std::mem::discriminant(root) == home)?;
+            Some((portable(relative), index))
         };
         let innermost = self
             .roots
@@ -207,7 +229,9 @@ impl Snapshot {
                 else {
                     continue;
                 };
-                if root + 1 < self.roots.len() && halflight_shader_lib::file(&path).is_some() {
+                if matches!(self.roots[root], Root::Disk(_))
+                    && halflight_shader_lib::file(&path).is_some()
+                {
                     self.replaced.insert(module.to_owned(), file.name.clone());
                 }
                 return Ok(Some(file));
@@ -269,18 +293,43 @@ impl Snapshot {
     }
 
     /// The files that the last build used: root, path within it, and contents.
-    pub(crate) fn used(&self) -> impl Iterator<Item = (usize, &str, &Arc<[u8]>)> {
+    fn used(&self) -> impl Iterator<Item = (usize, &str, &Arc<[u8]>)> {
         let used = self.entries.iter().filter(|(_, entry)| entry.is_used);
         used.filter_map(|((root, path), entry)| {
             Some((*root, path.as_str(), entry.contents.as_ref().ok()?.as_ref()?))
         })
     }
 
+    /// All that the last build asked for, to be copied or captured later.
+    pub fn record(&self) -> Record {
+        let asked = self.entries.iter().filter(|(_, entry)| entry.is_used);
+        let file = |((root, path), entry): (&Key, &Entry)| RecordedFile {
+            root: *root,
+            path: path.clone(),
+            real: entry.paths.last().cloned(),
+            contents: entry.contents.clone().ok().flatten(),
+        };
+        let of_model =
+            |decoded: &Decoded<Model>| decoded.from.iter().map(|(_, path)| path.clone()).collect();
+        Record {
+            roots: self.roots.clone(),
+            entry: self.entry.clone(),
+            files: asked.map(file).collect(),
+            models: self.models.values().map(of_model).collect(),
+        }
+    }
+
+    /// Where a shader is on disk, and its bytes as they were read.
+    pub fn on_disk(&self, file: &SourceFile) -> Option<(PathBuf, Arc<[u8]>)> {
+        let entry = self.entries.get(self.homes.get(&file.name)?)?;
+        Some((entry.paths.last()?.clone(), entry.contents.clone().ok()??))
+    }
+
     /// What messages call each file that the last build used.
     pub fn file_names(&self) -> Vec<String> {
         let mut seen = BTreeSet::new();
         self.used()
-            .map(|(root, path, _)| self.roots[root].name(path))
+            .map(|(root, path, _)| self.name(root, path))
             .filter(|name| seen.insert(name.clone()))
             .collect()
     }
@@ -308,13 +357,21 @@ impl Snapshot {
         &self.replaced
     }
 
-    /// An asset and the files that it refers to, by their paths from the scene's folder.
-    pub fn asset_files(&mut self, path: &str) -> Vec<(String, Arc<[u8]>)> {
-        let own = vec![(0, path.to_owned())];
-        let keys = self.models.get(path).map_or(own, |decoded| decoded.from.clone());
-        keys.into_iter()
-            .filter_map(|key| Some((key.1.clone(), self.entry(&key).contents.clone().ok()??)))
-            .collect()
+    /// An asset and the files that it refers to, under a folder that is named for their contents.
+    /// Gives the asset's own place there, and all the files.
+    pub(crate) fn copy_of_asset(&mut self, asset: &str) -> Result<(PathBuf, Copies), Diagnostic> {
+        let keys = match crate::is_model(asset) {
+            true => self.model(asset).map(|_| self.models[asset].from.clone()),
+            false => self.image(asset).map(|_| self.images[asset].from.clone()),
+        };
+        let read = |key: Key| Some((self.entry(&key).contents.clone().ok()??, key.1));
+        let (contents, paths): (Vec<_>, Vec<_>) =
+            keys.map_err(Diagnostic::error)?.into_iter().filter_map(read).unzip();
+        let top = common_folder(paths.iter().map(String::as_str)).unwrap_or(Path::new(""));
+        let folder = PathBuf::from(format!("assets/{:08x}", digest(&contents) >> 32));
+        let inside =
+            |path: &str| folder.join(Path::new(path).strip_prefix(top).unwrap_or(Path::new("")));
+        Ok((inside(asset), paths.iter().map(|path| inside(path)).zip(contents).collect()))
     }
 
     /// Decodes the file at `path`, which may ask for others by their paths from its own folder.
@@ -324,11 +381,12 @@ impl Snapshot {
         decode: impl FnOnce(&[u8], &mut model::Reader) -> Result<T, String>,
     ) -> Decoded<T> {
         let mut from = Vec::new();
-        let name = self.roots[0].name(path);
+        let root = self.root_of_asset(path);
+        let name = self.name(root, path);
         let mut read = |relative: Option<&str>| {
-            let key = (0, relative.map_or(path.to_owned(), |relative| sibling(path, relative)));
+            let key = (root, relative.map_or(path.to_owned(), |relative| sibling(path, relative)));
             let contents = self.entry(&key).contents.clone();
-            let missing = format!("{} does not exist", self.roots[0].name(&key.1));
+            let missing = format!("{} does not exist", self.name(root, &key.1));
             from.push(key);
             contents?.ok_or(missing)
         };

@@ -18,7 +18,8 @@ pub struct Gpu {
     lost: Arc<OnceLock<String>>,
 }
 
-fn describe(info: &wgpu::AdapterInfo) -> String {
+/// Its name, back end and driver.
+pub fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({:?}, {} {})", info.name, info.backend, info.driver, info.driver_info)
 }
 

@@ -12,10 +12,10 @@ mod readback;
 mod renderer;
 mod storage;
 
-pub use gpu::Gpu;
+pub use gpu::{Gpu, describe};
 pub use pipelines::{Pipelines, Prepared};
 pub use readback::{Picture, Region, Texels};
-pub use renderer::Renderer;
+pub use renderer::{Renderer, SavedHistory};
 
 use halflight_compiler::Diagnostic;
 

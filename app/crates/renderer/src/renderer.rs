@@ -1,6 +1,9 @@
 //! Keeps the resources from frame to frame and from plan to plan, and runs what a frame needs.
 
+mod saving;
+
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use halflight_compiler::{Overrun, digest};
@@ -13,6 +16,8 @@ use crate::meshes::Meshes;
 use crate::readback::{Reader, Texels};
 use crate::storage::{Storage, Tools};
 use crate::{Error, Gpu, Picture, Prepared, Region};
+
+pub use saving::SavedHistory;
 
 /// While catching up, how many frames are queued before the renderer waits for them.
 const FRAMES_PER_WAIT: u64 = 8;
@@ -284,7 +289,18 @@ impl Renderer {
         wanted: &[usize],
         waits: bool,
     ) -> Result<(), Error> {
-        let plan = &prepared.plan;
+        let schedule = self.schedule(&prepared.plan, state, wanted);
+        if schedule.remade.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let result = self.submit(prepared, state, &schedule, 0..schedule.runs.len(), waits);
+        for (held, remade) in self.held.iter_mut().zip(schedule.remade) {
+            held.signature = remade.or(held.signature).filter(|_| result.is_ok());
+        }
+        result
+    }
+
+    fn schedule(&self, plan: &Plan, state: &FrameState, wanted: &[usize]) -> Schedule {
         let held: Vec<_> = self.held.iter().map(|held| held.signature).collect();
         let before = |(held, resource): (&Held, &Resource)| {
             held.before.as_ref().map_or_else(|| resource.initial_digest(), |before| before.1)
@@ -296,11 +312,19 @@ impl Renderer {
             reads.filter(|view| view.previous && !plan.resources[view.resource].is_history);
         let wanted: Vec<_> =
             wanted.iter().copied().chain(unwritten.map(|view| view.resource)).collect();
-        let schedule = Schedule::new(plan, state, &held, &before, &wanted);
-        if schedule.remade.iter().all(Option::is_none) {
-            return Ok(());
-        }
+        Schedule::new(plan, state, &held, &before, &wanted)
+    }
 
+    /// Runs the scheduled ones among `steps`. From the first step, it begins the frame as well.
+    fn submit(
+        &mut self,
+        prepared: &Prepared,
+        state: &FrameState,
+        schedule: &Schedule,
+        steps: Range<usize>,
+        waits: bool,
+    ) -> Result<(), Error> {
+        let plan = &prepared.plan;
         let mut encoder = self.gpu.encoder("frame");
         let mut encoding = Encoding {
             tools: Tools { gpu: &self.gpu, blitter: &mut self.blitter, encoder: &mut encoder },
@@ -311,14 +335,14 @@ impl Renderer {
             report: &self.report,
             state,
         };
-        for (index, resource) in plan.resources.iter().enumerate() {
+        for (index, resource) in plan.resources.iter().enumerate().filter(|_| steps.start == 0) {
             match &self.held[index].before {
                 _ if schedule.remade[index].is_none() || resource.is_cleared => {}
                 Some((before, _)) => before.copy_to(&mut encoding.tools, &self.held[index].storage),
                 None => self.held[index].storage.initialize(&mut encoding.tools, resource),
             }
         }
-        for index in (0..plan.steps.len()).filter(|&index| schedule.runs[index]) {
+        for index in steps.filter(|&index| schedule.runs[index]) {
             let bindings = self
                 .bindings
                 .entry(bindings_key(prepared, &self.held, index))
@@ -337,10 +361,6 @@ impl Renderer {
         } else {
             0
         };
-        let overrun = Overrun::decode(report);
-        for (held, remade) in self.held.iter_mut().zip(schedule.remade) {
-            held.signature = remade.or(held.signature).filter(|_| overrun.is_none());
-        }
-        overrun.map_or(Ok(()), |overrun| Err(Error::Shader(plan.explain(overrun))))
+        Overrun::decode(report).map_or(Ok(()), |overrun| Err(Error::Shader(plan.explain(overrun))))
     }
 }

@@ -180,6 +180,28 @@ impl ConstantsPanel {
             if ui.button("Copy the name").clicked() {
                 ui.ctx().copy_text(constant.key.clone());
             }
+            if constant.origin == Origin::Uniform
+                && ui.button("Copy all uniform values as JSON").clicked()
+            {
+                let fields = bench
+                    .status
+                    .outline
+                    .constants
+                    .iter()
+                    .filter(|field| field.origin == Origin::Uniform);
+                let json = serde_json::Value::Object(
+                    fields
+                        .map(|field| (field.name.clone(), field.shape.to_json(&field.value)))
+                        .collect(),
+                );
+                ui.ctx().copy_text(format!("{json:#}"));
+            }
+            if constant.origin != Origin::Uniform
+                && constant.is_changed()
+                && ui.button("Write to the source").clicked()
+            {
+                bench.session.send(Command::WriteToSource(Some(constant.key.clone())));
+            }
             if ui.button("Copy the value as JSON").clicked() {
                 ui.ctx().copy_text(part.shape.to_json(&value[numbers.clone()]).to_string());
             }

@@ -25,7 +25,10 @@ pub fn rewrite_value(
             Ok(changed.map(|i| edit(&literals[i], spell(i, &code[literals[i].clone()]))).collect())
         }
         // `vec3f(0.5)` fills every component with one number.
-        [only] if matches!(constant.shape, crate::Shape::Vector(..)) => {
+        [only]
+            if matches!(constant.shape, crate::Shape::Vector(..))
+                && code.matches('(').count() == 1 =>
+        {
             let count =
                 if value.iter().all(|&number| number == value[0]) { 1 } else { value.len() };
             let parts: Vec<_> = (0..count).map(|i| spell(i, &code[only.clone()])).collect();

@@ -10,9 +10,12 @@ use halflight_plan::{Build, Plan, Request, ResourceKind};
 use halflight_project::{BuiltInPresets, Preset, Scene};
 use halflight_renderer::{Gpu, Pipelines, Prepared};
 
+use super::comparing::Rival;
+use super::exports::{Order, in_background};
 use super::status::Shared;
 use super::tuning::{History, Tuning, Unsaved};
-use super::{Command, Notice, Outline, Target, player};
+use super::{Command, Export, Notice, Outline, Target, player};
+use crate::capture::Material;
 use crate::options::absolute_asset;
 use crate::watch::{FileEvent, Watcher, receive};
 use crate::{DEFAULT_SIZE, Options, Workspace};
@@ -32,9 +35,10 @@ pub enum Message {
 pub struct Builder {
     pub(super) gpu: Gpu,
     pub(super) workspace: Workspace,
+    /// As the user gave them, without what the scene adds.
     options: Options,
     shipped: BuiltInPresets,
-    pipelines: Pipelines,
+    pub(super) pipelines: Pipelines,
     watcher: Watcher,
     pub(super) history: History,
     /// What the values are unsaved against, as it was read.
@@ -45,7 +49,14 @@ pub struct Builder {
     /// Why the project's file cannot be read just now.
     project_error: Option<Diagnostic>,
     /// The last plan whose values were compiled in whole.
-    verified: Option<Arc<Prepared>>,
+    verified: Option<(Arc<Prepared>, Arc<Material>)>,
+    /// Of the last build, good or bad.
+    pub(super) material: Option<Arc<Material>>,
+    pub(super) rival: Option<Rival>,
+    /// A digest of what the thumbnails were drawn from.
+    pub(super) thumbnails_of: Option<u64>,
+    /// Exports that wait for the build that is called for.
+    exports: Vec<Export>,
     /// Since when a build has been called for, and whether files are among the reasons.
     pending: Option<(Instant, bool)>,
     /// When the values will have rested.
@@ -81,6 +92,10 @@ impl Builder {
             project_text: None,
             project_error: None,
             verified: None,
+            material: None,
+            rival: None,
+            thumbnails_of: None,
+            exports: Vec::new(),
             pending: None,
             rest: None,
             must_store: false,
@@ -97,7 +112,8 @@ impl Builder {
         let scene = &self.workspace.scene;
         let mut unsaved = Unsaved::default();
         if let Some(folder) = &self.options.state_folder {
-            unsaved = Unsaved::load(folder, scene);
+            // A capture always opens as the moment that it holds.
+            unsaved = if scene.capture.is_none() { Unsaved::load(folder, scene) } else { unsaved };
             self.or_notice(halflight_project::recent::remember(folder, &scene.argument));
         }
         let options = &self.options;
@@ -105,6 +121,7 @@ impl Builder {
             || !options.values.is_empty()
             || !options.defines.is_empty()
             || !options.assets.is_empty();
+        let options = options.for_scene(scene);
         let preset = self.or_notice(options.merged_preset(scene)).unwrap_or_default();
         let given = Tuning {
             settings: options.settings(&preset, Layer::Window),
@@ -123,16 +140,22 @@ impl Builder {
                 ));
             }
         }
-        self.tell(player::Message::Begin(options.frame_state(&preset)));
+        self.tell(player::Message::Begin(
+            options.frame_state(scene, &preset),
+            scene.capture.clone(),
+        ));
         self.outline = Outline {
             name: scene.name.clone(),
             is_lone: scene.is_lone(),
             applied: self.outline.applied,
             pins: unsaved.pins,
+            preset_folder: scene.presets.folder.clone(),
+            fixed_size: scene.capture.as_ref().and(options.size),
             ..Outline::default()
         };
         self.project_text = self.read_project();
-        (self.verified, self.project_error, self.must_store) = (None, None, false);
+        (self.verified, self.project_error, self.rival, self.must_store) =
+            (None, None, None, false);
         self.read_baseline();
         self.call_for_build(Instant::now(), true);
     }
@@ -177,15 +200,41 @@ impl Builder {
                     self.rest = Some(Instant::now() + REST);
                 }
             }
-            if self.rest.take_if(|rest| *rest <= Instant::now() || !waiting.is_empty()).is_some() {
+            if self
+                .rest
+                .take_if(|rest| {
+                    *rest <= Instant::now() || !waiting.is_empty() || !self.exports.is_empty()
+                })
+                .is_some()
+            {
                 self.build(true, None);
                 self.store_unsaved();
             }
+            self.send_exports();
             waiting.into_iter().for_each(|done| self.tell(player::Message::Settle(done)));
         }
     }
 
-    fn call_for_build(&mut self, since: Instant, has_files: bool) {
+    /// The player adds the frame that it shows.
+    fn send_exports(&mut self) {
+        let is_broken = self.outline.diagnostics.iter().any(Diagnostic::is_error);
+        for export in std::mem::take(&mut self.exports) {
+            let scene = &self.workspace.scene;
+            let order = Order {
+                export,
+                folder: scene.project.captures(),
+                adapter: halflight_renderer::describe(&self.gpu.info),
+            };
+            self.tell(player::Message::Export(
+                order,
+                scene.name.clone(),
+                self.material.clone().filter(|_| is_broken),
+            ));
+        }
+    }
+
+    pub(super) fn call_for_build(&mut self, since: Instant, has_files: bool) {
+        self.rival.iter_mut().for_each(|rival| rival.is_outdated |= has_files);
         self.pending =
             Some(self.pending.map_or((since, has_files), |(earlier, had_files)| {
                 (earlier, had_files || has_files)
@@ -198,11 +247,7 @@ impl Builder {
     }
 
     pub(super) fn or_notice<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
-        let notice = |error: Diagnostic| match error.location() {
-            Some(location) => format!("{location}: {}", error.message),
-            None => error.message,
-        };
-        result.map_err(|error| self.shared.notify(Notice::Failed(notice(error)))).ok()
+        result.map_err(|error| self.shared.notify(Notice::failed(&[error]))).ok()
     }
 
     pub(super) fn change(&mut self, gesture: Option<u64>, change: impl FnOnce(&mut Tuning)) {
@@ -227,14 +272,20 @@ impl Builder {
                 self.workspace = Workspace::new(scene);
                 let Options { size, fps, libraries, state_folder, .. } =
                     std::mem::take(&mut self.options);
-                self.options = Options { size, fps, libraries, state_folder, ..Options::default() };
+                self.options = Options {
+                    size: size.filter(|_| self.workspace.scene.capture.is_none()),
+                    fps,
+                    libraries,
+                    state_folder,
+                    ..Options::default()
+                };
                 self.begin_scene();
             }
             Command::Resize(size) => {
+                let longest = self.gpu.abilities.limits.max_texture_dimension_2d;
                 self.options.size =
-                    Some(size.map(|side| {
-                        side.clamp(1, self.gpu.abilities.limits.max_texture_dimension_2d)
-                    }))
+                    self.outline.fixed_size.or(Some(size.map(|side| side.clamp(1, longest))));
+                self.rival.iter_mut().for_each(|rival| rival.is_outdated = true);
             }
             Command::Set { key, value, gesture } => {
                 let Some(constant) =
@@ -290,6 +341,20 @@ impl Builder {
                 }
                 self.must_store = true;
             }
+            Command::RenamePreset { name, to } => self.move_preset(&name, Some(to)),
+            Command::DeletePreset(name) => self.move_preset(&name, None),
+            Command::DuplicatePreset(name) => {
+                self.or_notice(self.workspace.scene.presets.duplicate(&name));
+                self.read_baseline();
+            }
+            Command::DrawThumbnails => self.draw_thumbnails(),
+            Command::Compare(reference) => self.compare_with(reference),
+            Command::WriteToSource(key) => self.write_to_source(key.as_deref()),
+            Command::Export(export) => self.exports.push(export),
+            Command::WriteCapture { note, form } => {
+                let Some(taken) = self.shared.status().taken else { return };
+                in_background(&self.shared, move |shared| taken.write(&note, form, shared));
+            }
             Command::LoadPreset { name, keep_camera } => self.load_preset(name, keep_camera),
             Command::SavePreset { name, with_view, replace } => {
                 self.save_preset(&name, with_view, replace)
@@ -338,27 +403,33 @@ impl Builder {
     }
 
     pub(super) fn request(&self, mode: Mode, verify: bool) -> Request {
-        let tuning = &self.history.current;
+        let (tuning, options) =
+            (&self.history.current, self.options.for_scene(&self.workspace.scene));
         Request {
-            size: self.options.size.unwrap_or(DEFAULT_SIZE),
+            size: options.size.unwrap_or(DEFAULT_SIZE),
             mode,
             verify,
             settings: tuning.settings.clone(),
             project_defines: self.workspace.scene.project.settings.defines.clone(),
             defines: tuning.defines.clone(),
             assets: tuning.assets.clone(),
-            loop_budget: self.options.loop_budget,
+            loop_budget: options.loop_budget,
             abilities: self.gpu.abilities.clone(),
         }
     }
 
     /// `since` is when the build was called for; `None` if it only verifies the last one.
     fn build(&mut self, verify: bool, since: Option<Instant>) {
+        self.build_rival();
         let request = self.request(Mode::Live, verify);
         let mut build = self
             .project_error
             .clone()
             .map_or_else(|| self.workspace.build(&request), Build::failed);
+        let material = self
+            .material
+            .insert(Material::new(&self.workspace, &request, build.catalogue.as_ref()))
+            .clone();
         let created = self.pipelines.created();
         let prepared = build.plan.take().and_then(|plan| {
             self.pipelines
@@ -374,6 +445,9 @@ impl Builder {
         let before = self.outline.clone();
         self.describe(build, prepared.as_ref().map(|prepared| &prepared.plan));
 
+        self.outline.contrast = self.contrast();
+
+        let prepared = prepared.zip(Some(material));
         if verify && prepared.is_some() {
             self.verified.clone_from(&prepared);
         }
@@ -383,7 +457,7 @@ impl Builder {
         } else {
             self.verified.clone().filter(|_| prepared.is_none())
         };
-        let shown = shown.filter(|_| self.options.size.is_some());
+        let shown = shown.filter(|_| self.options.size.or(self.outline.fixed_size).is_some());
         let (outline, pipelines) = (Arc::new(self.outline.clone()), self.pipelines.created());
         let publish = |status: &mut super::Status| {
             status.outline = outline;
@@ -395,8 +469,8 @@ impl Builder {
             true => self.shared.update_quietly(publish),
             false => self.shared.update(publish),
         }
-        if let Some(prepared) = shown {
-            self.tell(player::Message::Plan(prepared, since, pipelines));
+        if let Some((prepared, material)) = shown {
+            self.tell(player::Message::Plan { prepared, material, since, pipelines });
         }
     }
 

@@ -5,6 +5,8 @@
 //! other, and each takes only the latest of what has piled up.
 
 mod builder;
+mod comparing;
+mod exports;
 mod player;
 mod presets;
 mod status;
@@ -16,10 +18,13 @@ use std::time::{Duration, Instant};
 
 use halflight_compiler::Define;
 use halflight_plan::{Mouse, Pose};
+use halflight_project::capture::Form;
 use halflight_project::{BuiltInPresets, Scene};
 use halflight_renderer::Gpu;
 
 use crate::Options;
+pub use comparing::{Contrast, Reference};
+pub use exports::{Export, Taken, Written};
 use status::Shared;
 pub use status::{Counts, Notice, Outline, Playback, Status, Target};
 
@@ -57,6 +62,25 @@ pub enum Command {
         with_view: bool,
         replace: bool,
     },
+    RenamePreset {
+        name: String,
+        to: String,
+    },
+    DuplicatePreset(String),
+    DeletePreset(String),
+    /// Brings [`Status::thumbnails`] up to date.
+    DrawThumbnails,
+    /// `None` stops comparing.
+    Compare(Option<Reference>),
+    /// One constant by its key, or all that are changed.
+    WriteToSource(Option<String>),
+    Export(Export),
+    /// Writes [`Status::taken`] with this note. For the whole form, this is the user's consent to
+    /// the files from outside the project.
+    WriteCapture {
+        note: String,
+        form: Form,
+    },
 }
 
 /// Changes only which frame is drawn.
@@ -82,6 +106,15 @@ pub struct Session {
     threads: Vec<JoinHandle<()>>,
 }
 
+/// With a large stack, because naga recurses as deep as an expression is nested.
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
+    std::thread::Builder::new()
+        .name(name.to_owned())
+        .stack_size(64 << 20)
+        .spawn(work)
+        .expect("the system can start a thread")
+}
+
 impl Session {
     /// Nothing is drawn until the size is known, from `options` or from [`Command::Resize`].
     pub fn start(
@@ -104,17 +137,10 @@ impl Session {
             shared.clone(),
         );
         let play = player::Player::new(gpu, playing, shared.clone());
-        // naga recurses as deep as an expression is nested.
-        let thread =
-            |name: &str| std::thread::Builder::new().name(name.to_owned()).stack_size(64 << 20);
-        let threads = [
-            thread("builder").spawn(move || build.run(&builder_inbox)),
-            thread("player").spawn(move || play.run(&player_inbox)),
+        let threads = vec![
+            spawn("builder", move || build.run(&builder_inbox)),
+            spawn("player", move || play.run(&player_inbox)),
         ];
-        let threads = threads
-            .into_iter()
-            .map(|thread| thread.expect("the system can start a thread"))
-            .collect();
         Self { builder, player, shared, sent: 0, threads }
     }
 
@@ -165,5 +191,7 @@ impl Drop for Session {
     fn drop(&mut self) {
         let _ = self.builder.send(builder::Message::Stop);
         self.threads.drain(..).for_each(|thread| drop(thread.join()));
+        // A capture that was asked for is still written.
+        let _ = self.wait_until(Duration::from_secs(60), |status| status.exports_under_way == 0);
     }
 }

@@ -3,25 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use halflight_compiler::{Given, Setting};
+use halflight_compiler::{Diagnostic, Given, Setting};
 use halflight_project::{Preset, WatchList};
 
 use super::builder::Builder;
 use super::tuning::Tuning;
 use super::{Cue, Notice, player};
+use crate::Application;
 
 impl Builder {
     /// Reads the list of presets, and the one that the values began as.
     pub(super) fn read_baseline(&mut self) {
         let presets = &self.workspace.scene.presets;
         self.outline.presets = presets.names().into_iter().collect();
-        self.baseline = self
-            .history
-            .current
-            .preset
-            .as_ref()
-            .and_then(|name| presets.load(name).ok())
-            .unwrap_or_default();
+        let preset = self.history.current.preset.as_ref().and_then(|name| presets.load(name).ok());
+        self.baseline = preset.unwrap_or_else(|| self.workspace.scene.own_values());
     }
 
     pub(super) fn add_preset_files(&self, list: &mut WatchList) {
@@ -101,10 +97,9 @@ impl Builder {
 
     pub(super) fn load_preset(&mut self, name: Option<String>, keep_camera: bool) {
         let presets = &self.workspace.scene.presets;
-        let Some(preset) = name
-            .as_ref()
-            .map_or(Some(Preset::default()), |name| self.or_notice(presets.load(name)))
-        else {
+        let Some(preset) = name.as_ref().map_or(Some(self.workspace.scene.own_values()), |name| {
+            self.or_notice(presets.load(name))
+        }) else {
             return;
         };
         self.change(None, |tuning| *tuning = Tuning::new(name, &preset));
@@ -114,6 +109,87 @@ impl Builder {
             .filter(|_| !keep_camera)
             .for_each(|cue| self.tell(player::Message::Cue(cue)));
         self.baseline = preset;
+    }
+
+    /// With no new name, deletes it. The values stay as they are.
+    pub(super) fn move_preset(&mut self, name: &str, to: Option<String>) {
+        let presets = &self.workspace.scene.presets;
+        let moved = match &to {
+            Some(to) => presets.rename(name, to).map(|()| format!("Renamed to {to}")),
+            None => presets
+                .delete(name)
+                .map(|place| format!("Moved to {}", halflight_project::display(&place))),
+        };
+        let Some(text) = self.or_notice(moved) else { return };
+        if self.history.current.preset.as_deref() == Some(name) {
+            (self.history.current.preset, self.must_store) = (to, true);
+        }
+        self.read_baseline();
+        self.shared.notify(Notice::Done(text));
+    }
+
+    pub(super) fn draw_thumbnails(&mut self) {
+        let scene = self.workspace.scene.clone();
+        let presets: Vec<_> = self
+            .outline
+            .presets
+            .iter()
+            .map(|name| (name, scene.presets.read(name).ok().map(|preset| preset.to_text())))
+            .collect();
+        let digest = halflight_compiler::digest(&(
+            presets,
+            self.material.as_ref().map(|material| material.files_digest()),
+        ));
+        if self.thumbnails_of.replace(digest) != Some(digest) {
+            let (adapter, shared) =
+                (halflight_renderer::describe(&self.gpu.info), self.shared.clone());
+            super::spawn("thumbnails", move || {
+                drop(super::exports::thumbnails(scene, &adapter, &shared))
+            });
+        }
+    }
+
+    pub(super) fn write_to_source(&mut self, key: Option<&str>) {
+        let is_chosen = |constant: &&halflight_compiler::Constant| {
+            constant.is_changed() && key.is_none_or(|key| key == constant.key)
+        };
+        let constants: Vec<_> = self.outline.constants.iter().filter(is_chosen).collect();
+        let keys: Vec<_> = constants.iter().map(|constant| constant.key.clone()).collect();
+        let application = match self.outline.diagnostics.iter().any(Diagnostic::is_error) {
+            true => {
+                Err(Diagnostic::error("mend the errors before you write values to the source")
+                    .into())
+            }
+            false => Application::new(
+                &self.workspace,
+                &constants,
+                self.history.current.preset.as_deref(),
+            ),
+        };
+        match application.and_then(|application| {
+            Ok(halflight_project::rewrite_all(&application.rewrites).map(|()| application)?)
+        }) {
+            Err(failure) => self.shared.notify(Notice::failed(&failure.0)),
+            Ok(Application { rewrites, warnings }) => {
+                self.change(None, |tuning| keys.iter().for_each(|key| tuning.reset(key)));
+                self.workspace
+                    .snapshot
+                    .refresh(&rewrites.iter().map(|rewrite| rewrite.path.clone()).collect());
+                self.call_for_build(std::time::Instant::now(), true);
+                self.shared.notify(Notice::Done(format!(
+                    "Values written: {}. Files changed: {}.",
+                    keys.len(),
+                    rewrites.len()
+                )));
+                let unread = warnings.iter().filter_map(|warning| warning.location());
+                unread.for_each(|at| {
+                    self.shared.notify(Notice::Failed(format!(
+                        "{} cannot be read, and was left as it is",
+                        at.file.name
+                    )))
+                });
+            }
+        }
     }
 
     pub(super) fn save_preset(&mut self, name: &str, with_view: bool, replace: bool) {

@@ -1,12 +1,15 @@
 //! What a session tells its user about itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use halflight_compiler::{Constant, Diagnostic};
 use halflight_plan::{Camera, FrameState, Pass, SceneSwitch};
 use halflight_renderer::Picture;
+
+use super::{Contrast, Taken};
 
 /// A texture or buffer.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +56,12 @@ pub struct Outline {
     pub has_unsaved: bool,
     pub can_undo: bool,
     pub can_redo: bool,
+    /// Set while the values are compared with others.
+    pub contrast: Option<Contrast>,
+    /// Where the presets are; [`Status::thumbnails`] has each under its name in this folder.
+    pub preset_folder: PathBuf,
+    /// The viewport's size, where a capture decides it.
+    pub fixed_size: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -89,6 +98,11 @@ pub struct Status {
     pub reload_time: Option<Duration>,
     pub frame_time: Option<Duration>,
     pub counts: Counts,
+    /// The same frame with the values that these are compared with.
+    pub rival_picture: Option<Arc<Picture>>,
+    pub thumbnails: Arc<BTreeMap<PathBuf, Arc<Picture>>>,
+    pub taken: Option<Arc<Taken>>,
+    pub exports_under_way: usize,
 }
 
 impl Status {
@@ -109,6 +123,27 @@ pub enum Notice {
     /// [`super::Command::Undo`] takes it back.
     Undoable(String),
     Failed(String),
+    /// For the clipboard.
+    Copy(Arc<Picture>),
+}
+
+impl Notice {
+    pub(super) fn failed(diagnostics: &[Diagnostic]) -> Self {
+        let line = |error: &Diagnostic| {
+            error
+                .location()
+                .map_or(error.message.clone(), |location| format!("{location}: {}", error.message))
+        };
+        Self::Failed(
+            diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.is_error())
+                .take(6)
+                .map(line)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+    }
 }
 
 #[derive(Default)]

@@ -91,6 +91,11 @@ impl History {
         }
     }
 
+    /// The values that an undo would bring back.
+    pub fn before(&self) -> &Tuning {
+        self.undo.last().unwrap_or(&self.current)
+    }
+
     pub fn can_undo_and_redo(&self) -> (bool, bool) {
         (!self.undo.is_empty(), !self.redo.is_empty())
     }

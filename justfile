@@ -19,3 +19,4 @@ bench *arguments:
 # Write the files that the tests compare against; look at the changes before you commit them
 bless:
     HALFLIGHT_BLESS=1 scripts/test --test suite docs::
+    cargo run --locked -- test --bless

@@ -6,17 +6,12 @@ use halflight_compiler::SourceFile;
 use halflight_plan::Build;
 use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor};
 
-/// Each shader once, after the modules that it imports.
+/// Each pass's shaders, each after the modules that it imports.
 pub struct Shaders(Vec<Vec<Arc<SourceFile>>>);
 
 impl Shaders {
     pub fn of(build: &Build) -> Self {
-        let mut shaders: Vec<Vec<_>> =
-            build.shaders.iter().map(|shader| shader.files().cloned().collect()).collect();
-        let name = |files: &Vec<Arc<SourceFile>>| files[files.len() - 1].name.clone();
-        shaders.sort_by_key(name);
-        shaders.dedup_by_key(|files| name(files));
-        Self(shaders)
+        Self(build.shaders.iter().map(|shader| shader.files().cloned().collect()).collect())
     }
 
     /// One composer serves all shaders, and each is composed with no defines only: less work than
@@ -24,7 +19,7 @@ impl Shaders {
     pub fn compose(&self) {
         let mut composer = Composer::default();
         let mut added = std::collections::HashSet::new();
-        for (root, modules) in self.0.iter().filter_map(|files| files.split_last()) {
+        for (_, modules) in self.0.iter().filter_map(|files| files.split_last()) {
             for module in modules.iter().filter(|module| added.insert(&module.name)) {
                 let as_name = halflight_compiler::declared_import_path(&module.text)
                     .or(Some(module.module.clone()));
@@ -37,6 +32,10 @@ impl Shaders {
                     })
                     .unwrap();
             }
+        }
+        for root in
+            self.0.iter().filter_map(|files| files.last()).filter(|root| added.insert(&root.name))
+        {
             if let Err(error) = composer.make_naga_module(NagaModuleDescriptor {
                 source: &root.text,
                 file_path: &root.name,

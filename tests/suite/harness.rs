@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::support::Sandbox;
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
 static NO_PRESETS: include_dir::Dir = include_dir::Dir::new("", &[]);

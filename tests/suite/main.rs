@@ -3,7 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod apply;
 mod assets;
+mod captures;
 mod commands;
 mod constants;
 mod docs;
@@ -15,8 +17,10 @@ mod loops;
 mod manifest_errors;
 mod models;
 mod passes;
+mod pictures;
 mod presets;
 mod reload;
 mod resources;
 mod skipping;
+mod strangers;
 mod window;

@@ -161,3 +161,59 @@ fn one_drag_is_one_undo_and_unsaved_values_survive_a_restart() {
         [sandbox.path("a.wgsl").to_string_lossy()]
     );
 }
+
+#[test]
+fn presets_are_saved_renamed_copied_and_deleted_with_nothing_lost() {
+    let sandbox = sandbox();
+    sandbox.ok(&[
+        "preset", "save", "a.wgsl", "one", "--set", "A=0.5", "--set", "SAME=0", "--time", "2",
+    ]);
+    let text =
+        "{\n  \"version\": 1,\n  \"constants\": {\n    \"a::A\": 0.5\n  },\n  \"time\": 2.0\n}\n";
+    assert_holds(
+        &sandbox.fails(&["preset", "save", "a.wgsl", "one"]),
+        &["exists already", "--force"],
+    );
+    assert_eq!(sandbox.read("presets/a/one.json"), text);
+
+    let mut live = Live::open(&sandbox, "a.wgsl");
+    live.send(load("one"));
+    live.send(Command::DuplicatePreset("one".into()));
+    assert_eq!(
+        live.send(Command::RenamePreset { name: "one".into(), to: "one 2".into() }).outline.presets,
+        ["one", "one 2"]
+    );
+    let renamed =
+        live.send(Command::RenamePreset { name: "one".into(), to: "first".into() }).outline;
+    assert_eq!((renamed.preset.as_deref(), renamed.has_unsaved), (Some("first"), false));
+    assert_eq!(live.send(Command::DeletePreset("one 2".into())).outline.presets, ["first"]);
+    assert_eq!(sandbox.read("presets/a/.deleted/one 2-001.json"), text);
+
+    live.send(Command::DrawThumbnails);
+    let thumbnails = live.until(|status| !status.thumbnails.is_empty()).thumbnails;
+    assert_eq!(thumbnails[&sandbox.path("presets/a/first")].bytes[0], 188);
+}
+
+#[test]
+fn a_comparison_shows_both_pictures_and_lists_what_differs() {
+    let sandbox = sandbox();
+    sandbox.ok(&["preset", "save", "a.wgsl", "white", "--set", "A=1"]);
+    let mut live = Live::open(&sandbox, "a.wgsl");
+    let reds = |status: &halflight_live::Status| {
+        [&status.rival_picture, &status.picture]
+            .map(|picture| picture.as_ref().map(|picture| picture.bytes[0]))
+    };
+    live.set("a::A", &[0.0]);
+    live.set("a::A", &[0.5]);
+    assert_eq!(
+        reds(&live.send(Command::Compare(Some(halflight_live::Reference::Before)))),
+        [Some(0), Some(188)]
+    );
+    let status =
+        live.send(Command::Compare(Some(halflight_live::Reference::Preset(Some("white".into())))));
+    assert_eq!((reds(&status), status.counts.pipelines), ([Some(255), Some(188)], 1));
+    assert_eq!(status.outline.contrast.as_ref().unwrap().differences, [["A", "1.0", "0.5"]]);
+    sandbox.edit("a.wgsl", "A * TINT", "(1.0 - A) * TINT");
+    live.until(|status| reds(status) == [Some(0), Some(188)]);
+    assert_eq!(reds(&live.send(Command::Compare(None))), [None, Some(188)]);
+}

@@ -85,7 +85,7 @@ fn a_buffer_takes_its_size_from_its_type_and_can_be_a_uniform() {
 
 /// Each frame adds `RATE` to a texture through its previous contents, to one that is kept, and to a
 /// buffer. The output's red is a hundredth of the first.
-const COUNTERS: [&str; 2] = [
+pub const COUNTERS: [&str; 2] = [
     "output = 'c'
     buffers.total = {}
     textures = { c.format = 'rgba32float', state = { format = 'r32float', initial = 5 }, kept.format = 'r16float' }
@@ -147,4 +147,16 @@ fn history_moves_only_with_time_and_survives_reloads_and_resizes() {
     assert_eq!(live.session.settle().picture.unwrap().bytes, rendered);
     live.session.cue(Cue::ResetHistory);
     live.shows(0.15);
+}
+
+#[test]
+fn a_scene_may_write_only_buffers_and_an_inner_structs_alignment_holds() {
+    let sandbox = scene(
+        "buffers.b = {}\n[[passes]]\ndispatch.workgroups = 1\nrepeat.count = 4\nwhen = 'index < 2'",
+        "struct Inner { @align(16) t: u32 }  struct Outer { a: u32, inner: Inner }
+        @group(0) @binding(0) var<storage, read_write> b: Outer;
+        @compute @workgroup_size(1) fn main() { b.a = frame.pass_index; b.inner.t = 7u; }",
+    );
+    assert_eq!(sandbox.words(&[".", "--target", "b"]), [1, 0, 0, 0, 7, 0, 0, 0]);
+    assert_eq!(sandbox.eval("b.inner.t", &["--scene", "."]), [7.0]);
 }

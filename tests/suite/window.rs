@@ -116,7 +116,7 @@ impl<'a> Window<'a> {
     #[track_caller]
     fn drag(&self, (x, y): (usize, usize), by: isize, holds: impl Fn(&Pixels<u8>) -> bool) {
         self.input(&format!(
-            "mousemove {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove {} {y}",
+            "mousemove {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove {} {y} sleep 0.5",
             x.saturating_add_signed(by)
         ));
         self.until(holds);
@@ -202,4 +202,51 @@ fn the_default_scene_opens_and_its_cables_flatten_under_a_drag() {
     window.until(|screen| shows(screen, &raised) && !shows(screen, &flat));
     window.input("search --name Halflight windowfocus sleep 0.3 key ctrl+f sleep 0.5 type TENT_HEIGHT_FACTOR");
     window.drag(FIRST_SLIDER, -200, |screen| shows(screen, &flat));
+}
+
+#[test]
+fn each_built_in_scene_is_captured_in_motion_and_replays_exactly_elsewhere() {
+    for scene in Sandbox::new(&[]).json(&["list", "--json"]).as_array().unwrap() {
+        let name = scene["name"].as_str().unwrap();
+        let sandbox = Sandbox::new(&[("halflight.toml", "lib = 'lib'")]);
+        let tonemap =
+            std::str::from_utf8(halflight_shader_lib::file("halflight/tonemap.wgsl").unwrap())
+                .unwrap();
+        sandbox.write("lib/halflight/tonemap.wgsl", tonemap);
+        let window = Window::open(&sandbox, &[name, "--size", "320x180"]);
+        let is_colourful = |screen: &Pixels<u8>| {
+            (402..722).map(|x| screen.at(x, 400)).any(|[r, _, b, _]| r.abs_diff(b) > 30)
+        };
+        let has_picture = |screen: &Pixels<u8>| (402..722).any(|x| screen.at(x, 400)[1] > 60);
+        window.until(is_colourful);
+        window.drag(VIEWPORT, 30, has_picture);
+        window.drag((1150, 104), 30, |_| sandbox.path(".data/halflight/unsaved").exists());
+        sandbox.write(
+            "lib/halflight/tonemap.wgsl",
+            tonemap.replace(
+                "fn aces(radiance: vec3f) -> vec3f {",
+                "fn aces(light: vec3f) -> vec3f { let radiance = light.ggg;",
+            ),
+        );
+        window.until(|screen| has_picture(screen) && !is_colourful(screen));
+        window.input("search --name Halflight windowfocus sleep 0.3 key F12");
+        let path = sandbox.path(&format!("captures/{name}-001.zip"));
+        window.until(|_| path.exists());
+
+        let capture = halflight_project::capture::Capture::read(&path).unwrap();
+        let values = &capture.sources().unwrap().values;
+        assert!(
+            capture.state.time > 0.0
+                && capture.state.pose.is_some()
+                && !values.constants.is_empty()
+        );
+        let elsewhere = Sandbox::new(&[]);
+        elsewhere.write("bug.zip", std::fs::read(path).unwrap());
+        elsewhere.write("seen.png", &capture.pictures["seen.png"]);
+        crate::support::assert_holds(
+            &elsewhere.ok(&["replay", "bug.zip"]),
+            &["same adapter", "Picture: identical"],
+        );
+        elsewhere.ok(&["diff", "bug.zip", "seen.png", "--tolerance", "2", "--outliers", "0.1"]);
+    }
 }

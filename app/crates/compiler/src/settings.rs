@@ -80,7 +80,10 @@ fn text_to_json(text: &str, shape: &Shape) -> Result<Json, String> {
     let word = |word: &str| {
         let word = word.trim();
         let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
-        match (word.parse::<bool>(), word.parse::<i64>(), number) {
+        let whole = word
+            .strip_prefix("0x")
+            .map_or_else(|| word.parse(), |digits| i64::from_str_radix(digits, 16));
+        match (word.parse::<bool>(), whole, number) {
             (Ok(flag), ..) => Json::Bool(flag),
             (_, Ok(whole), _) => whole.into(),
             (.., Some(number)) => number.into(),

@@ -41,6 +41,20 @@ impl FrameState {
     }
 }
 
+/// What a history resource held before a frame.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Saved {
+    /// A texture's width, height, and layers or depth.
+    pub size: Option<[u32; 3]>,
+    /// A buffer's bytes, or a texture's mips one after another. For depth and multisampled
+    /// textures, the first mip as 32-bit float RGBA.
+    #[serde(skip)]
+    pub bytes: std::sync::Arc<[u8]>,
+}
+
+/// By the resources' names.
+pub type SavedHistory = std::collections::BTreeMap<String, Saved>;
+
 macro_rules! frame_values {
     ($($variant:ident $name:literal $count:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -16,6 +16,6 @@ pub use build::{
     Abilities, Build, EPILOGUE, Files, Request, SceneSource, SceneSwitch, build, check_module,
 };
 pub use camera::{Camera, CameraKind, Pose};
-pub use frame::{Fill, FrameState, FrameValue, Mouse};
+pub use frame::{Fill, FrameState, FrameValue, Mouse, Saved, SavedHistory};
 pub use plan::*;
 pub use schedule::Schedule;

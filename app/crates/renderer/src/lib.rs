@@ -15,7 +15,7 @@ mod storage;
 pub use gpu::{Gpu, describe};
 pub use pipelines::{Pipelines, Prepared};
 pub use readback::{Picture, Region, Texels};
-pub use renderer::{Renderer, SavedHistory};
+pub use renderer::Renderer;
 
 use halflight_compiler::Diagnostic;
 

@@ -17,8 +17,6 @@ use crate::readback::{Reader, Texels};
 use crate::storage::{Storage, Tools};
 use crate::{Error, Gpu, Picture, Prepared, Region};
 
-pub use saving::SavedHistory;
-
 /// While catching up, how many frames are queued before the renderer waits for them.
 const FRAMES_PER_WAIT: u64 = 8;
 

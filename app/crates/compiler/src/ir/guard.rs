@@ -41,7 +41,7 @@ impl Overrun {
     }
 }
 
-fn children(statement: &Statement) -> Vec<&Block> {
+pub(super) fn children(statement: &Statement) -> Vec<&Block> {
     match statement {
         Statement::Block(block) => vec![block],
         Statement::If { accept, reject, .. } => vec![accept, reject],

@@ -1,5 +1,6 @@
 //! What is done to a parsed module, whatever language it came from.
 
+pub mod explain;
 pub mod guard;
 pub mod lift;
 pub mod reflect;

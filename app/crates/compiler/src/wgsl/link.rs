@@ -1,7 +1,6 @@
 //! Writes declarations out as one WGSL text, and takes naga's errors back to the author's files.
 
 use std::collections::{BTreeSet, HashMap};
-use std::error::Error;
 use std::sync::Arc;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -12,6 +11,7 @@ use super::module::Module;
 use super::names::demangle;
 use super::references::Reference;
 use super::unit::{ItemId, Unit};
+use crate::ir::explain::{Explanation, explain};
 use crate::{Diagnostic, Location, SourceFile, did_you_mean};
 
 /// The initializers that stand in for constants' own.
@@ -121,6 +121,7 @@ impl Linked {
         let replaced = initializer.map(|_| item.initializer.as_ref().map_or(last, |i| i.start - 1));
         let mut in_signature = item.stage.is_some() && !is_entry;
         let mut links = unit.links(id).iter().peekable();
+        let alignments = super::alignment::missing(unit, id);
         let mut at = item.tokens.start;
         self.text.push('\n');
         while at < item.tokens.end {
@@ -145,6 +146,8 @@ impl Linked {
                         put(&function);
                     }
                 }
+            } else if let Some(alignment) = alignments.get(&at) {
+                put(&format!("@align({alignment}) {text}"));
             } else if Some(at) == item.name {
                 put(&unit.linked_name(id));
             } else if at == item.keyword && item.kind == ItemKind::Override {
@@ -179,7 +182,8 @@ impl Linked {
             }
             let mut diagnostic = Diagnostic::error(message);
             for (span, text) in error.labels() {
-                diagnostic = diagnostic.label(self.locate(span), &demangle(text));
+                diagnostic =
+                    diagnostic.label(self.locate(span), &demangle(text).replace("see msg", ""));
             }
             diagnostic.notes.extend(error.notes().map(demangle));
             diagnostic
@@ -212,24 +216,17 @@ impl Linked {
                 .map_err(Box::new)
         };
         survive(validate)?.map_err(|error| {
-            let causes =
-                std::iter::successors(Some(error.as_inner() as &dyn Error), |&e| e.source());
-            let mut causes: Vec<_> = causes.map(|cause| tidy(&cause.to_string())).collect();
-            let mut diagnostic = Diagnostic::error(causes.pop().unwrap_or_default());
-            diagnostic.notes = causes;
-            let spans: Vec<_> = error.spans().collect();
-            diagnostic.at(spans.iter().rev().find_map(|(span, _)| self.locate(*span)))
+            let Explanation { message, notes, spans, function } = explain(module, &error);
+            let declared = function
+                .and_then(|name| self.text.find(&format!("fn {name}")))
+                .map(|at| naga::Span::new(at as u32 + 3, at as u32 + 4));
+            let location = spans.into_iter().chain(declared).find_map(|span| self.locate(span));
+            Diagnostic {
+                notes: notes.iter().map(|note| demangle(note)).collect(),
+                ..Diagnostic::error(demangle(&message)).at(location)
+            }
         })
     }
-}
-
-/// A validator's message without linked names and without handles such as `[12]`.
-fn tidy(message: &str) -> String {
-    let is_handle = |word: &&str| {
-        let inside = word.strip_prefix('[').and_then(|word| word.strip_suffix(']'));
-        inside.is_some_and(|digits| digits.parse::<u32>().is_ok())
-    };
-    demangle(message).split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// Runs a part of naga, turning a panic into an error.

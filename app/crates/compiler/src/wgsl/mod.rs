@@ -5,6 +5,7 @@
 //! overrides and aliases therefore cross modules unchanged, and every token keeps its place in the
 //! author's file.
 
+pub mod alignment;
 pub mod evaluate;
 pub mod items;
 pub mod lex;

@@ -44,8 +44,21 @@ struct Branch {
 fn directive(line: &str) -> Option<(&str, &str)> {
     let rest = line.trim_start().strip_prefix('#')?.trim();
     let (name, rest) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-    let known =
-        ["import", "define_import_path", "define", "ifdef", "ifndef", "if", "else", "endif"];
+    let known = [
+        "import",
+        "define_import_path",
+        "define",
+        "ifdef",
+        "ifndef",
+        "if",
+        "else",
+        "endif",
+        "elif",
+        "elseif",
+        "elsif",
+        "elifdef",
+        "elifndef",
+    ];
     known.contains(&name).then_some((name, rest.trim()))
 }
 
@@ -168,6 +181,11 @@ impl Scan {
                 if let Some((name, rest)) = rest.split_once(char::is_whitespace) {
                     branch.conditions.push(self.condition(name, rest.trim()));
                 }
+            }
+            "elif" | "elseif" | "elsif" | "elifdef" | "elifndef" => {
+                return Err(format!(
+                    "there is no `#{name}`; write `#else ifdef NAME` or `#else if NAME == 1`"
+                ));
             }
             "endif" => drop(branches.pop()),
             _ => {}

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use halflight_compiler::{Catalogue, Diagnostic};
-use halflight_plan::{FrameState, Request};
+use halflight_plan::{FrameState, Request, SavedHistory};
 use halflight_project::capture::{Capture, Problem, Sources};
 use halflight_project::{Preset, Project, Record, Scene, images};
-use halflight_renderer::{Gpu, Picture, Pipelines, SavedHistory, describe};
+use halflight_renderer::{Gpu, Picture, Pipelines, describe};
 
 use crate::{Failure, Job, Options, Rendering, Workspace};
 pub(crate) use compare::text_diff;
@@ -162,10 +162,8 @@ impl Moment {
             &capture,
             capture.good.as_ref().ok_or_else(|| Diagnostic::error("there is no picture yet"))?,
         )?;
-        let mut pipelines = Pipelines::new(gpu);
-        let renderer = job.prepare(gpu, &mut pipelines)?.renderer;
         job.options.size = Some(size);
-        Ok(Rendering { renderer, ..job.prepare(gpu, &mut pipelines)? })
+        job.prepare(gpu, &mut Pipelines::new(gpu))
     }
 
     /// With no `gpu`, the capture has no picture.

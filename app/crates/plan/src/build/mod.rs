@@ -286,6 +286,18 @@ fn try_build(
     let loaded = build.all(loaded)?;
     build.switches = shaders::switches(&loaded, &base, &request.defines);
 
+    let tested: std::collections::BTreeSet<_> = loaded
+        .iter()
+        .flat_map(|pass| &pass.stages)
+        .flat_map(|(shader, _)| shader.switches().into_keys())
+        .collect();
+    for name in request.defines.keys().filter(|name| !tested.contains(*name)) {
+        build.report(Diagnostic::warning(format!(
+            "no shader tests the define `{name}`{}",
+            halflight_compiler::did_you_mean(name, &tested)
+        )));
+    }
+
     let written = manifest.constants.iter().map(|(name, value)| Setting {
         location: root.at("constants").at(name).location(),
         ..Setting::new(name, Given::Json(value.clone()), Layer::Manifest)
@@ -341,7 +353,7 @@ fn assemble(
     let mut shown = None;
     for mut planned in planned {
         planned.warnings.drain(..).for_each(|warning| build.report(warning));
-        let first_color = planned.steps.first().and_then(|step| match &step.work {
+        let first_color = planned.steps.first().and_then(|(step, _)| match &step.work {
             Work::Draw(draw) => draw
                 .colors
                 .first()
@@ -353,22 +365,21 @@ fn assemble(
                 .find(|&r| resources.list[r].texture().is_some()),
         });
         shown = first_color.map(|resource| resources.list[resource].name.clone()).or(shown);
-        for step in &mut planned.steps {
+        for (step, _) in &mut planned.steps {
             step.pipeline += pipelines.len();
             resources.note_usage(step);
         }
         pipelines.append(&mut planned.pipelines);
-        steps.extend(planned.steps.into_iter().filter(|_| planned.pass.is_active));
+        steps.extend(
+            planned.steps.into_iter().filter_map(|(step, is_active)| is_active.then_some(step)),
+        );
         passes.push(planned.pass);
         build.one(root.at("passes").require(steps.len() <= MAX_STEPS, || {
             format!("with its repeats, the frame runs more than {MAX_STEPS} passes")
         }))?;
     }
     let place = root.at("output");
-    let shown =
-        manifest.output.clone().or(shown).ok_or_else(|| {
-            place.error("no pass writes a texture, so there is no `output` to show")
-        });
+    let shown = manifest.output.clone().or(shown).map_or_else(|| resources.add_blank(&place), Ok);
     let output = build
         .one(shown.and_then(|name| resources.texture(&name, &place).map(|(index, _)| index)))?;
     build.one(history::infer(context, &mut resources.list, &mut steps))?;

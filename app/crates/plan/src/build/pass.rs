@@ -14,8 +14,8 @@ use crate::{Bound, Count, Layout, Pass, Pipeline, ResourceKind, Stage, Step, Vie
 pub struct Planned {
     pub pass: Pass,
     pub pipelines: Vec<Pipeline>,
-    /// Their pipeline indices count from this pass's first.
-    pub steps: Vec<Step>,
+    /// Each with whether it is switched on. Their pipeline indices count from this pass's first.
+    pub steps: Vec<(Step, bool)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -49,9 +49,8 @@ pub fn plan(
         .unwrap_or(&written.shader)
         .trim_end_matches(".wgsl")
         .to_owned();
-    let is_active = numbers.real_or("when", &written.when, 1.0)? != 0.0;
     let mut planned = Planned {
-        pass: Pass { name, is_active },
+        pass: Pass { name, is_active: false },
         pipelines: Vec::new(),
         steps: Vec::new(),
         warnings: Vec::new(),
@@ -101,17 +100,22 @@ pub fn plan(
                 },
             );
         let (reads, writes) = run.accesses(&stages, &work)?;
-        planned.steps.push(Step {
-            pass: index,
-            pipeline,
-            index: run.index,
-            count,
-            target_size,
-            stages,
-            work,
-            reads,
-            writes,
-        });
+        let is_active = run.numbers.real_or("when", &written.when, 1.0)? != 0.0;
+        planned.pass.is_active |= is_active;
+        planned.steps.push((
+            Step {
+                pass: index,
+                pipeline,
+                index: run.index,
+                count,
+                target_size,
+                stages,
+                work,
+                reads,
+                writes,
+            },
+            is_active,
+        ));
     }
     Ok(planned)
 }

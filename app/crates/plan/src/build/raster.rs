@@ -321,13 +321,10 @@ fn viewport(run: &Run, [width, height]: [u32; 2]) -> Result<Option<[u32; 4]>, Di
     if let Some(tiles) = run.pass.repeat.as_ref().and_then(|repeat| repeat.tiles.as_ref()) {
         let grid = run.numbers.at("repeat").at("tiles").wholes(tiles, &[2], 1..=u32::MAX)?;
         let [left, top, width, height] = rectangle.unwrap_or([0, 0, width, height]);
-        let (width, height) = (width / grid[0], height / grid[1]);
-        rectangle = Some([
-            left + run.index % grid[0] * width,
-            top + run.index / grid[0] * height,
-            width,
-            height,
-        ]);
+        let (column, row) = (run.index % grid[0], run.index / grid[0]);
+        let [x, right] = [column, column + 1].map(|edge| left + edge * width / grid[0]);
+        let [y, bottom] = [row, row + 1].map(|edge| top + edge * height / grid[1]);
+        rectangle = Some([x, y, right - x, bottom - y]);
     }
     Ok(rectangle)
 }
@@ -439,6 +436,12 @@ fn check_varyings(run: &Run, vertex: &Program, fragment: &Program) -> Result<(),
         return Ok(());
     };
     let given: Vec<_> = vertex.code.outputs.iter().map(describe).collect();
+    let is_lone = run.numbers.place.source.guest.is_some();
+    let stage = if is_lone {
+        "one file is drawn with Halflight's vertex stage, not its own (that needs a manifest); it"
+    } else {
+        "the vertex stage"
+    };
     Err(Diagnostic::error(format!(
         "the fragment entry takes {}, which the vertex stage does not give",
         describe(input)
@@ -446,7 +449,7 @@ fn check_varyings(run: &Run, vertex: &Program, fragment: &Program) -> Result<(),
     .at(fragment.location.clone())
     .label(run.numbers.place.at("shader").location(), "in this pass")
     .note(format!(
-        "the vertex stage gives: {}",
+        "{stage} gives: {}",
         if given.is_empty() { "only the position".to_owned() } else { given.join(", ") }
     )))
 }

@@ -245,6 +245,25 @@ impl Resources {
         )
     }
 
+    /// Gives a scene that writes only buffers something to show, and returns its name.
+    pub fn add_blank(&mut self, place: &Place) -> Result<String, Diagnostic> {
+        let layout = Layout {
+            format: Format::Rgba8Unorm,
+            dimension: Dimension::Flat,
+            size: [1; 3],
+            mips: 1,
+            samples: 1,
+        };
+        let texture = Texture {
+            layout,
+            usage: Usages::TEXTURE_BINDING | Usages::RENDER_ATTACHMENT,
+            initial: [0.0; 4],
+            image: None,
+        };
+        self.push("(no output)", ResourceKind::Texture(texture), place)
+            .map(|()| "(no output)".to_owned())
+    }
+
     /// The whole of the resource called `name`, or `name_previous`.
     pub fn find(&self, name: &str, to_write: bool) -> Option<View> {
         let current = self.names.get(name).map(|found| (found, false));

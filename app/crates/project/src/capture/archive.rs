@@ -44,6 +44,10 @@ fn escape(name: &str) -> String {
     percent_encoding::utf8_percent_encode(name, UNSAFE).to_string()
 }
 
+fn history_name(resource: &str) -> String {
+    format!("history/{}.raw", escape(resource))
+}
+
 impl Capture {
     pub fn preview_name(resource: &str) -> String {
         format!("previews/{}.png", escape(resource))
@@ -64,9 +68,7 @@ impl Capture {
                     .extend(files.map(|(path, bytes)| (format!("{folder}{path}"), bytes.clone())));
             }
             entries.extend(
-                self.history
-                    .iter()
-                    .map(|(name, bytes)| (format!("history/{}.raw", escape(name)), bytes.clone())),
+                self.history.iter().map(|(name, saved)| (history_name(name), saved.bytes.clone())),
             );
         }
         for (index, output) in self.passes.iter().flat_map(|pass| &pass.outputs).enumerate() {
@@ -198,13 +200,9 @@ impl Capture {
         for (folder, sources) in FOLDERS.into_iter().zip([&mut self.good, &mut self.broken]) {
             sources.iter_mut().for_each(|sources| sources.bundle.files = Arc::new(within(folder)));
         }
-        let unescape = |name: String| {
-            percent_encoding::percent_decode_str(name.trim_end_matches(".raw"))
-                .decode_utf8_lossy()
-                .into_owned()
-        };
-        self.history =
-            within("history/").into_iter().map(|(name, bytes)| (unescape(name), bytes)).collect();
+        for (name, saved) in &mut self.history {
+            saved.bytes = entries.get(&history_name(name)).cloned().unwrap_or_default();
+        }
         for (index, output) in self.passes.iter_mut().flat_map(|pass| &mut pass.outputs).enumerate()
         {
             let bytes = entries.get(&format!("passes/{index:03}.raw")).cloned().unwrap_or_default();

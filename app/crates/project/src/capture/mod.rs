@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use halflight_compiler::Defines;
-use halflight_plan::FrameState;
+use halflight_plan::{FrameState, SavedHistory};
 use serde::{Deserialize, Serialize};
 
 use crate::{Bundle, Preset};
@@ -39,9 +39,7 @@ pub struct Capture {
     /// PNG files by name: `frame.png`, `seen.png` and `previews/…`.
     #[serde(skip)]
     pub pictures: BTreeMap<String, Arc<[u8]>>,
-    /// By resource, what it held before the frame.
-    #[serde(skip)]
-    pub history: BTreeMap<String, Arc<[u8]>>,
+    pub history: SavedHistory,
 }
 
 /// A scene's files and the values that go over them.

@@ -1,19 +1,14 @@
 //! What a capture needs of the renderer: history in and out, and a frame one pass at a time.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use halflight_compiler::digest;
 use halflight_plan::asset::{Image, Pixels};
-use halflight_plan::{FrameState, Step};
+use halflight_plan::{FrameState, Layout, Saved, SavedHistory, Step};
 
 use super::Renderer;
 use crate::storage::{Storage, Surface, Tools};
 use crate::{Error, Prepared, Region};
-
-/// By name, what each history resource held before a frame. A buffer's bytes; a texture's mips one
-/// after another; or for depth and multisampled textures, the first mip as 32-bit float RGBA.
-pub type SavedHistory = BTreeMap<String, Arc<[u8]>>;
 
 /// Whether the texture's own bytes can be copied out and in.
 fn has_plain_bytes(surface: &Surface) -> bool {
@@ -50,13 +45,17 @@ impl Renderer {
                     (0..mips).map(read).collect::<Result<Vec<_>, _>>()?.concat()
                 }
             };
-            saved.insert(held.name.0.clone(), bytes.into());
+            let size = if let Storage::Texture(surface) = before {
+                Some(surface.layout.size)
+            } else {
+                None
+            };
+            saved.insert(held.name.0.clone(), Saved { size, bytes: bytes.into() });
         }
         Ok((self.frame.unwrap_or_default(), saved))
     }
 
-    /// Makes `saved` the history from before `frame`. A resource that it has nothing of the right
-    /// size for takes its initial value.
+    /// Makes `saved` the history from before `frame`. It is stretched where the sizes differ.
     pub fn restore_history(
         &mut self,
         prepared: &Arc<Prepared>,
@@ -67,9 +66,9 @@ impl Renderer {
         self.frame = Some(frame);
         self.guarded(prepared, |this| {
             this.with_history(&prepared.plan, |tools, resource, before, _| {
-                let bytes = saved.get(&resource.name);
-                bytes.into_iter().for_each(|bytes| restore(tools, before, bytes));
-                digest(&(resource.initial_digest(), bytes))
+                let saved = saved.get(&resource.name);
+                saved.into_iter().for_each(|saved| restore(tools, before, saved));
+                digest(&(resource.initial_digest(), saved.map(|saved| &saved.bytes)))
             });
             Ok(())
         })
@@ -100,41 +99,57 @@ impl Renderer {
     }
 }
 
-fn restore(tools: &mut Tools, storage: &Storage, mut bytes: &[u8]) {
-    match storage {
-        Storage::Buffer(buffer) if buffer.size() == bytes.len() as u64 => {
-            tools.gpu.queue.write_buffer(buffer, 0, bytes)
+fn restore(tools: &mut Tools, storage: &Storage, saved: &Saved) {
+    let earlier = match (storage, saved.size) {
+        (Storage::Texture(surface), Some(size)) => {
+            earlier_texture(tools, surface, size, &saved.bytes).map(Storage::Texture)
         }
-        Storage::Buffer(_) => {}
-        Storage::Texture(surface) if has_plain_bytes(surface) => {
-            let length = |mip| {
-                surface.rows(mip).map_or(0, |(row, rows)| {
-                    row as usize * rows as usize * surface.layout.size_at(mip)[2] as usize
-                })
-            };
-            if (0..surface.layout.mips).map(length).sum::<usize>() == bytes.len() {
-                for mip in 0..surface.layout.mips {
-                    surface.write(
-                        tools.gpu,
-                        mip,
-                        bytes.split_off(..length(mip)).unwrap_or_default(),
-                    );
-                }
-            }
+        (Storage::Buffer(buffer), _) => {
+            let length = saved.bytes.len().min(buffer.size() as usize) / 4 * 4;
+            return tools.gpu.queue.write_buffer(buffer, 0, &saved.bytes[..length]);
         }
-        Storage::Texture(surface) => {
-            let [width, height, layers] = surface.layout.size;
-            if 16 * width as usize * height as usize * layers as usize == bytes.len() {
-                surface.upload(
-                    tools,
-                    &Image::new(
-                        [width, height * layers],
-                        Pixels::Floats(bytemuck::pod_collect_to_vec(bytes)),
-                        false,
-                    ),
-                    false,
-                );
-            }
+        _ => None,
+    };
+    earlier.iter().for_each(|earlier| earlier.copy_to(tools, storage));
+}
+
+/// A texture like `surface` but of `size`, if `bytes` are enough to fill one.
+fn earlier_texture(
+    tools: &mut Tools,
+    surface: &Surface,
+    size: [u32; 3],
+    mut bytes: &[u8],
+) -> Option<Surface> {
+    let texels = size
+        .iter()
+        .try_fold(1usize, |product, &side| product.checked_mul(side as usize))
+        .filter(|&texels| texels > 0 && texels <= 8 * bytes.len())?;
+    let layout = Layout { size, ..surface.layout };
+    let earlier = Surface::new(
+        tools.gpu,
+        "saved history",
+        Layout { mips: layout.mips.min(layout.most_mips()), ..layout },
+        surface.texture.usage(),
+    );
+    if has_plain_bytes(surface) {
+        for mip in 0..earlier.layout.mips {
+            let (row, rows) = earlier.rows(mip)?;
+            let length = row as usize * rows as usize * earlier.layout.size_at(mip)[2] as usize;
+            bytes
+                .split_off(..length)
+                .into_iter()
+                .for_each(|level| earlier.write(tools.gpu, mip, level));
         }
+    } else if bytes.len() == 16 * texels {
+        earlier.upload(
+            tools,
+            &Image::new(
+                [size[0], size[1] * size[2]],
+                Pixels::Floats(bytemuck::pod_collect_to_vec(bytes)),
+                false,
+            ),
+            false,
+        );
     }
+    Some(earlier)
 }

@@ -71,8 +71,9 @@ impl Schedule {
                 }
                 let step = &plan.steps[index];
                 let is_missing = |&(view, &signature): &(&View, &u64)| {
-                    let is_final = current[view.resource] == signature;
-                    !view.previous && !(is_final && held[view.resource] == Some(signature))
+                    let is_held = current[view.resource] == signature
+                        && held[view.resource] == Some(signature);
+                    !view.previous && !is_held
                 };
                 let missing =
                     step.reads.iter().zip(&inputs[index]).filter(is_missing).map(|(view, _)| view);

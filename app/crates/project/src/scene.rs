@@ -302,6 +302,8 @@ fn preset_folder_name(project: &Project, file: &Path) -> String {
     let is_taken = |name: &String| {
         listed.contains_key(name) || has_own_scene && *name == project.own_scene_name()
     };
+    let is_built_in =
+        |name: &String| project.marker.is_some() && embedded_names("scenes").contains(name);
     let stem = relative(&file.with_extension(""));
     match relative(folder) {
         name if is_folder_scene && name.is_empty() => project.own_scene_name(),
@@ -309,7 +311,7 @@ fn preset_folder_name(project: &Project, file: &Path) -> String {
         _ if has_extension(file, &["wgsl"])
             && !is_taken(&stem)
             && !project.path(&stem).join(MANIFEST).is_file()
-            && !(project.marker.is_some() && embedded_names("scenes").contains(&stem)) =>
+            && !is_built_in(&stem) =>
         {
             stem
         }

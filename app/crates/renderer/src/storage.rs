@@ -316,12 +316,11 @@ impl Storage {
     /// Copies as much as still has a meaning in `target`.
     pub fn copy_to(&self, tools: &mut Tools, target: &Self) {
         match (self, target) {
-            (Self::Texture(from), Self::Texture(to)) => {
+            (Self::Texture(from), Self::Texture(to))
                 if (from.layout.format, from.layout.dimension)
-                    == (to.layout.format, to.layout.dimension)
-                {
-                    from.copy_to(tools, to);
-                }
+                    == (to.layout.format, to.layout.dimension) =>
+            {
+                from.copy_to(tools, to);
             }
             (Self::Buffer(from), Self::Buffer(to)) => {
                 tools.encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()))

@@ -135,3 +135,18 @@ fn the_window_writes_its_values_and_the_picture_stays() {
     );
     assert!(matches!(&live.session.take_notices()[..], [Notice::Done(_)]));
 }
+
+#[test]
+fn the_projects_own_preset_neither_undoes_nor_hides_what_is_written() {
+    let preset = r#"{"version": 1, "constants": {"A": 3.0}}"#;
+    let sandbox = Sandbox::new(&[
+        ("halflight.toml", "name = 'p'\nscene = 'a.wgsl'\npreset = 'own'"),
+        ("presets/p/own.json", preset),
+        ("a.wgsl", &shader("const A = 1.0;\nconst B = 2.0;", "A, B, 0, 1")),
+    ]);
+    assert_holds(&sandbox.run(&["apply", ".", "--set", "A=5"]).stderr, &["`own` keeps", "`A`"]);
+    sandbox.ok(&["apply", ".", "--set", "B=6"]);
+    assert_holds(&sandbox.read("a.wgsl"), &["A = 5.0;", "B = 6.0;"]);
+    assert_eq!(sandbox.read("presets/p/own.json"), preset);
+    assert_eq!(sandbox.values(&[".", "--size", "1x1"]).at(0, 0), [3.0, 6.0, 0.0, 1.0]);
+}

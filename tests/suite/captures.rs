@@ -319,3 +319,23 @@ fn history_of_every_kind_is_restored() {
         assert_eq!(sandbox.values(&["a.zip", "--size", size]).at(0, 0), [0.25, 7.0, 4.0, 7.0]);
     }
 }
+
+#[test]
+fn unpacking_keeps_the_frame_rate_and_the_loop_budget() {
+    let sandbox = Sandbox::new(&[]);
+    let run = |line: &str| sandbox.ok(&line.split(' ').collect::<Vec<_>>());
+    run("new first --template compute");
+    run("capture first -o a.zip --size 64x36 --time 0.5 --fps 10 --loop-budget 777 --note seen");
+    run("new second --from a.zip");
+    assert_holds(&sandbox.read("second/halflight.toml"), &["loop_budget = 777"]);
+    let unpacked = sandbox.png(&["second", "--size", "64x36"]).texels;
+    assert!(unpacked == sandbox.png(&["a.zip"]).texels);
+    assert!(unpacked != sandbox.png(&["second", "--size", "64x36", "--fps", "60"]).texels);
+
+    let looping =
+        "fn sum() -> f32 { var s = 0.0; for (var i = 0; i < 900; i++) { s += 1.0; } return s; }";
+    sandbox.write("second/long.wgsl", shader(looping, "sum()"));
+    assert_holds(&sandbox.fails(&["render", "second/long.wgsl", "-o", "x.png"]), &["777"]);
+    sandbox.edit("second/halflight.toml", "fps = 10.0", "fps = 0");
+    assert_holds(&sandbox.fails(&["check", "second"]), &["`fps` must be"]);
+}

@@ -226,3 +226,10 @@ fn watch_renders_again_on_each_save_and_outlives_errors() {
     sandbox.edit("b.wgsl", "oops", "1.0");
     until(&|| shows(255));
 }
+
+#[test]
+fn a_mistyped_command_is_named() {
+    let outcome = Sandbox::new(&[]).run(&["rendr", "cables"]);
+    assert_eq!(outcome.status, 2);
+    assert_holds(&outcome.stderr, &["'rendr'", "'render'"]);
+}

@@ -86,7 +86,13 @@ fn references_catch_a_change_and_a_missing_one_fails() {
             && heat_map.at(7, 0) == [0, 0, 0, 255]
     );
     sandbox.ok(&["test", "--tolerance", "4"]);
+    assert!(!sandbox.path("captures/failures/mine/default.diff.png").exists());
     sandbox.ok(&["test", "--outliers", "50"]);
+    sandbox.ok(&["preset", "save", ".", "default", "--set", "A=1"]);
+    assert_holds(
+        &sandbox.run(&["test"]).stdout,
+        &["FAILED  mine/default", "FAILED  mine/preset/default"],
+    );
     assert_holds(&sandbox.fails(&["test", "--size", "4x4"]), &["sizes differ"]);
     assert_holds(&Sandbox::new(&[]).fails(&["test"]), &["no scene"]);
 }

@@ -217,3 +217,11 @@ fn a_comparison_shows_both_pictures_and_lists_what_differs() {
     live.until(|status| reds(status) == [Some(0), Some(188)]);
     assert_eq!(reds(&live.send(Command::Compare(None))), [None, Some(188)]);
 }
+
+#[test]
+fn check_names_a_preset_that_is_broken_or_outdated() {
+    let sandbox = sandbox();
+    sandbox.write("presets/a/cut.json", r#"{"version": 1,"#);
+    sandbox.write("presets/a/old.json", r#"{"version": 1, "constants": {"GONE": 1}}"#);
+    assert_holds(&sandbox.fails(&["check", "a.wgsl"]), &["cut.json", "GONE", "the preset `old`"]);
+}

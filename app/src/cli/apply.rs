@@ -18,6 +18,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let options = arguments.flags.options();
     let mut job = Job::new(super::open_scene(&arguments.scene, &options)?, &options)?;
+    // The project's own preset is what is being tuned, and none of its values were asked for.
+    let is_over_own_preset = options.preset.is_none() && !options.values.is_empty();
+    let unasked = if is_over_own_preset {
+        std::mem::take(&mut job.preset.constants)
+    } else {
+        Default::default()
+    };
     let build = job.build(None);
     let Some(catalogue) = build.catalogue.as_ref().filter(|_| !build.has_errors()) else {
         return Err(Failure(build.diagnostics));
@@ -33,8 +40,18 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         eprintln!("No value differs from the source.");
         return Ok(());
     }
-    // With values on top of it, a preset is no longer what the source becomes.
-    let preset = job.options.preset.as_deref().filter(|_| options.values.is_empty());
+    // With values on top of it, a preset that was named is no longer what the source becomes.
+    let preset =
+        job.options.preset.as_deref().filter(|_| is_over_own_preset || options.values.is_empty());
+    for constant in
+        changed.iter().filter(|constant| unasked.keys().any(|name| constant.answers_to(name)))
+    {
+        eprintln!(
+            "The project's preset `{}` keeps its own value of `{}`, which goes over the source's.",
+            preset.unwrap_or_default(),
+            constant.name
+        );
+    }
     let application = Application::new(&job.workspace, &changed, preset)?;
     super::report(&application.warnings);
     if !arguments.dry_run {

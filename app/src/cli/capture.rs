@@ -19,8 +19,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE.zip", value_parser = |text: &str| has_extension(text, &["zip"]).then(|| PathBuf::from(text)).ok_or("its extension must be zip"))]
     output: Option<PathBuf>,
     /// What the reader should know
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    note: String,
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
     /// Leave out the sources and the history
     #[arg(long)]
     small: bool,
@@ -65,7 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Diagnostic::error(message).note("`--include-outside` puts them in the capture, and `--small` leaves all sources out").into());
     }
     let mut capture = moment.capture(gpu.as_ref())?;
-    capture.note.clone_from(&arguments.note);
+    let earlier = job.workspace.scene.capture.as_ref().map(|earlier| earlier.note.clone());
+    capture.note = arguments.note.clone().or(earlier).unwrap_or_default();
     let form = if arguments.small { Form::Small } else { Form::Whole };
     let bytes = capture.write(&path, form, arguments.force)?;
     capture.diagnostics.iter().for_each(|problem| eprintln!("{}\n", problem.text));

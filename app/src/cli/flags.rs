@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use halflight_compiler::Define;
 use halflight_live::Options;
+use halflight_plan::FrameState;
 use halflight_project::compare::Tolerance;
 
 /// The longest side of a viewport that any adapter has.
@@ -28,7 +29,7 @@ pub struct Flags {
     #[arg(long, value_name = "SECONDS", value_parser = |text: &str| number(text, 0.0, 1e9))]
     time: Option<f64>,
     /// Frames to a second [default: 60]
-    #[arg(long, value_parser = |text: &str| number(text, 1e-3, 1e6))]
+    #[arg(long, value_parser = |text: &str| number(text, *FrameState::FPS.start(), *FrameState::FPS.end()))]
     fps: Option<f64>,
     /// The viewport's size [default for commands: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]

@@ -18,6 +18,7 @@ mod test;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::ContextKind;
 use clap::{Parser, Subcommand};
 use halflight_compiler::Diagnostic;
 use halflight_live::{Failure, Options};
@@ -61,7 +62,13 @@ enum Command {
 
 /// Exits with 0 for success, 1 where a shader, file or value is at fault, and 2 for a wrong call.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        // An unknown first word is taken for a scene, and clap then blames the second.
+        if error.get(ContextKind::InvalidSubcommand).is_some() {
+            Command::augment_subcommands(clap::Command::new("halflight")).get_matches();
+        }
+        error.exit()
+    });
     let result = match arguments.command {
         None => open::run(&arguments.open),
         Some(Command::List(arguments)) => list::run(&arguments),

@@ -42,16 +42,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         let mut presets: Vec<_> = scene.presets.names().into_iter().map(Some).collect();
         if options.preset.is_some() {
             presets = vec![options.preset.clone()];
-        } else if !scene.presets.names().contains(PLAIN) {
+        } else {
             presets.insert(0, None);
         }
         for preset in presets {
             let path = scene.presets.locate(preset.as_deref().unwrap_or(PLAIN))?;
-            let name = format!(
-                "{}/{}",
-                scene.name,
-                path.file_stem().unwrap_or_default().to_string_lossy()
-            );
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let apart =
+                if preset.is_some() && stem.eq_ignore_ascii_case(PLAIN) { "preset/" } else { "" };
+            let name = format!("{}/{apart}{stem}", scene.name);
             let size =
                 options.size.or(scene.project.settings.test.size.map(|size| size.map(u32::from)));
             let picture =
@@ -94,6 +93,10 @@ fn judge(
     let png =
         || images::encode_png(picture.size, picture.pixels.as_bytes()).map_err(Diagnostic::error);
     let path = project.references().join(format!("{name}.png"));
+    let [actual, heat_map] = ["actual", "diff"]
+        .map(|kind| project.captures().join(format!("failures/{name}.{kind}.png")));
+    // What an earlier failure left would pass for this run's.
+    [&actual, &heat_map].into_iter().for_each(|path| drop(std::fs::remove_file(path)));
     if arguments.bless {
         return replace_file(&path, &png()?).map(|()| "blessed");
     }
@@ -102,7 +105,10 @@ fn judge(
             .note("if the picture is right, `--bless` makes it the reference")
     };
     let difference = images::read(&path)
-        .and_then(|reference| Difference::new(&reference, picture))
+        .and_then(|reference| {
+            Difference::new(&reference, picture)
+                .map_err(|why| format!("between the reference and the picture, {why}"))
+        })
         .map_err(bless)?;
     let default = Tolerance::ONE_DRIVER;
     let tolerance = arguments.tolerance.over(Tolerance {
@@ -112,8 +118,6 @@ fn judge(
     if difference.is_within(tolerance) {
         return Ok("ok");
     }
-    let [actual, heat_map] = ["actual", "diff"]
-        .map(|kind| project.captures().join(format!("failures/{name}.{kind}.png")));
     replace_file(&actual, &png()?)?;
     replace_file(&heat_map, &difference.heat_map().map_err(Diagnostic::error)?)?;
     Err(bless(difference.summary(tolerance)).note(format!(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, Align2, Id, Rect, RichText, Sense, Ui, vec2};
+use halflight_compiler::Scalar;
 use halflight_live::{Command, Contrast};
 use halflight_renderer::Picture;
 use lucide_icons::Icon;
@@ -89,8 +90,8 @@ impl Comparing {
         }
     }
 
-    /// The choice of layout, and the values that differ.
-    pub fn card(&mut self, ui: &Ui, area: Rect, contrast: &Contrast, bench: &mut Bench) {
+    /// The choice of layout, and the values that differ. Returns the room that it takes.
+    pub fn card(&mut self, ui: &Ui, area: Rect, contrast: &Contrast, bench: &mut Bench) -> Rect {
         egui::Area::new(Id::unique("contrast"))
             .pivot(Align2::LEFT_TOP)
             .fixed_pos(area.left_top() + vec2(8.0, 8.0))
@@ -126,18 +127,29 @@ impl Comparing {
                                 for row in &contrast.differences {
                                     ui.end_row();
                                     for text in row {
-                                        let short: String = text
-                                            .chars()
-                                            .take(26)
-                                            .chain(text.chars().nth(26).map(|_| '…'))
-                                            .collect();
-                                        ui.label(RichText::new(short).font(theme::MONO))
+                                        ui.label(RichText::new(shortened(text)).font(theme::MONO))
                                             .on_hover_text(text);
                                     }
                                 }
                             });
                     });
                 });
-            });
+            })
+            .response
+            .rect
     }
+}
+
+/// A name or a value, to fit a column. A long list of numbers is rounded before it is cut.
+fn shortened(text: &str) -> String {
+    const ROOM: usize = 26;
+    let text = match serde_json::from_str::<Vec<f64>>(text) {
+        Ok(numbers) if text.len() > ROOM => {
+            let rounded: Vec<_> =
+                numbers.iter().map(|&number| widgets::brief(Scalar::F32, number, 5)).collect();
+            format!("[{}]", rounded.join(","))
+        }
+        _ => text.to_owned(),
+    };
+    text.chars().take(ROOM).chain(text.chars().nth(ROOM).map(|_| '…')).collect()
 }

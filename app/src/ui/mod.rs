@@ -137,12 +137,12 @@ impl eframe::App for Workbench {
             left.show(ui, |ui| scene_panel::show(ui, &mut bench));
         }
         let area = ui.available_rect_before_wrap();
-        self.viewport.show(ui, area, &mut bench);
+        let free = self.viewport.show(ui, area, &mut bench);
         // Over the viewport rather than beside it, so that an error does not resize the picture.
         problems::show(ui, area, &mut bench);
         self.dropping.show(ui, area, &mut bench);
-        self.exports.card(ui, area, &mut bench);
-        self.toasts.show(ui, area, &mut bench);
+        self.exports.card(ui, free, &mut bench);
+        self.toasts.show(ui, free, &mut bench);
 
         for action in std::mem::take(&mut bench.actions) {
             match action {

@@ -34,7 +34,8 @@ impl Viewport {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, area: Rect, bench: &mut Bench) {
+    /// Returns the part of `area` that is free for other cards.
+    pub fn show(&mut self, ui: &mut Ui, area: Rect, bench: &mut Bench) -> Rect {
         let scale = ui.pixels_per_point();
         let area = area.round_to_pixels(scale);
         let outline = &bench.status.outline;
@@ -54,9 +55,9 @@ impl Viewport {
         let rect = Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(scale), shown);
         let response = ui.interact(area, egui::Id::unique("viewport"), Sense::click_and_drag());
         self.paint(ui, rect, bench);
-        if let Some(contrast) = &outline.contrast {
-            self.comparing.card(ui, area, contrast, bench);
-        }
+        let free = outline.contrast.as_ref().map_or(area, |contrast| {
+            area.with_min_y(self.comparing.card(ui, area, contrast, bench).bottom())
+        });
         // A capture keeps its own pointer until the user presses a button.
         if outline.fixed_size.is_none()
             || response.is_pointer_button_down_on()
@@ -80,6 +81,7 @@ impl Viewport {
             ui.painter().rect_filled(plate, theme::RADIUS, theme::RAISED);
             ui.painter().galley(plate.min + vec2(8.0, 4.0), galley, color);
         }
+        free
     }
 
     fn paint(&mut self, ui: &Ui, rect: Rect, bench: &Bench) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use halflight_compiler::{Define, Defines, Diagnostic, Import, Sources};
+use halflight_compiler::{Define, Diagnostic, Import, Sources};
 use halflight_plan::Build;
 use halflight_project::{BuiltInPresets, Scene};
 
@@ -81,47 +81,49 @@ fn check_into(
     }
 }
 
-/// Checks the scene as it is, with each declared flag turned over, and under each preset's defines.
+/// Checks the scene as it is, with each declared flag turned over, and under each preset.
 /// Gives the names of the files that it used.
 fn check_scene(
     all: &mut Build,
     scene: Scene,
     options: &Options,
 ) -> Result<Vec<String>, Diagnostic> {
-    let presets =
-        scene.presets.names().into_iter().filter_map(|name| scene.presets.load(&name).ok());
-    let mut variants: Vec<Defines> =
-        presets.map(|preset| preset.defines).filter(|defines| !defines.is_empty()).collect();
     let mut job = Job::new(scene, options)?;
     let build = job.inspect();
     let mut files = job.workspace.snapshot.file_names();
+    let mut variants = Vec::new();
     for switch in build
         .switches
         .iter()
         .filter(|switch| switch.is_declared && !options.defines.contains_key(&switch.name))
     {
         if let Define::Flag(flag) = switch.value {
-            variants.push([(switch.name.clone(), Define::Flag(!flag))].into());
+            let mut preset = job.preset.clone();
+            preset.defines.insert(switch.name.clone(), Define::Flag(!flag));
+            variants.push((format!("with the defines {}={}", switch.name, !flag), preset));
+        }
+    }
+    let scene = &job.workspace.scene;
+    for name in scene.presets.names() {
+        let note = format!("under the preset `{name}`");
+        match (Options { preset: Some(name), ..options.clone() }).merged_preset(scene) {
+            Ok(preset) => variants.push((note, preset)),
+            Err(error) => all.report(error),
         }
     }
     let is_sound = !build.has_errors();
     add(all, build, None);
-    let base = job.preset.defines.clone();
-    for variant in variants.iter().filter(|_| is_sound) {
-        job.preset.defines = base.clone().into_iter().chain(variant.clone()).collect();
-        add(all, job.inspect(), Some(variant));
+    for (note, preset) in variants.into_iter().filter(|_| is_sound) {
+        job.preset = preset;
+        add(all, job.inspect(), Some(&note));
         files.extend(job.workspace.snapshot.file_names());
     }
     Ok(files)
 }
 
-fn add(all: &mut Build, build: Build, variant: Option<&Defines>) {
+fn add(all: &mut Build, build: Build, note: Option<&str>) {
     for mut diagnostic in build.diagnostics {
-        let spell =
-            |(name, value): (&String, &Define)| format!("{name}={}", serde_json::json!(value));
-        diagnostic.notes.extend(variant.map(|defines| {
-            format!("with the defines {}", defines.iter().map(spell).collect::<Vec<_>>().join(", "))
-        }));
+        diagnostic.notes.extend(note.map(str::to_owned));
         all.report(diagnostic);
     }
 }

@@ -38,14 +38,15 @@ pub(crate) fn absolute_asset(asset: &str) -> String {
 impl Options {
     /// With what the scene itself says where these say nothing.
     pub(crate) fn for_scene(&self, scene: &Scene) -> Self {
-        let capture = scene.capture.as_deref();
+        let (capture, project) = (scene.capture.as_deref(), &scene.project.settings);
         Self {
             preset: self.preset.clone().or(scene.default_preset.clone()),
             size: self.size.or(capture.map(|capture| capture.size)),
-            fps: self.fps.or(capture.map(|capture| capture.state.fps)),
+            fps: self.fps.or(capture.map(|capture| capture.state.fps)).or(project.fps),
             loop_budget: self
                 .loop_budget
-                .or(capture.and_then(|capture| capture.values()?.loop_budget)),
+                .or(capture.and_then(|capture| capture.values()?.loop_budget))
+                .or(project.loop_budget),
             ..self.clone()
         }
     }

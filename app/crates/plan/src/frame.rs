@@ -31,6 +31,9 @@ impl Default for FrameState {
 }
 
 impl FrameState {
+    /// The frame rates that may be asked for.
+    pub const FPS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
+
     pub fn index(&self) -> u64 {
         (self.time * self.fps).round() as u64
     }

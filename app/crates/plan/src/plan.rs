@@ -335,7 +335,7 @@ impl Plan {
         let (message, advice) = match overrun.by_driver {
             false => (
                 format!("this loop did not end within the loop budget of {budget} iterations"),
-                "if it is meant to run that long, raise the budget: `--loop-budget N`, or `loop_budget` in the manifest",
+                "if it is meant to run that long, raise the budget: `--loop-budget N`, or `loop_budget` in the manifest or halflight.toml",
             ),
             true => (
                 format!(

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use halflight_compiler::{Defines, Diagnostic};
+use halflight_plan::FrameState;
 use halflight_plan::manifest::{DefineSchema, Many};
 use halflight_plan::toml_file;
 use schemars::JsonSchema;
@@ -38,6 +39,10 @@ pub struct ProjectFile {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, DefineSchema>")]
     pub defines: Defines,
+    /// Frames to a second. By default, 60.
+    pub fps: Option<f64>,
+    /// How many loop iterations one invocation may run, whatever a manifest says.
+    pub loop_budget: Option<u32>,
     /// By default, `presets`.
     pub presets: Option<String>,
     /// By default, `captures`.
@@ -76,11 +81,15 @@ impl Project {
             if let Some(bytes) = read_file(&path).map_err(Diagnostic::error)? {
                 let file = source_file(&crate::display(&path), "", true, &bytes)
                     .map_err(Diagnostic::error)?;
-                return Ok(Self {
-                    folder: folder.to_owned(),
-                    marker: Some(path),
-                    settings: toml_file::parse(&file, VERSION)?,
-                });
+                let settings: ProjectFile = toml_file::parse(&file, VERSION)?;
+                if settings.fps.is_some_and(|fps| !FrameState::FPS.contains(&fps)) {
+                    let (least, most) = FrameState::FPS.into_inner();
+                    return Err(Diagnostic::error(format!(
+                        "in {}, `fps` must be from {least} to {most}",
+                        file.name
+                    )));
+                }
+                return Ok(Self { folder: folder.to_owned(), marker: Some(path), settings });
             }
             if folder.join(".git").exists() {
                 break;

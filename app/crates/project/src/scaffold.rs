@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use halflight_compiler::{Diagnostic, did_you_mean};
+use halflight_plan::FrameState;
 
 use crate::paths::{absolute, display, portable, sibling};
 use crate::project::PROJECT_FILE;
@@ -133,10 +134,19 @@ impl Contents {
         let is_used =
             |root: &String| self.files.keys().any(|path| Path::new(path).starts_with(root));
         let libraries: Vec<_> = libraries.into_iter().filter(is_used).collect();
-        let defines = &scene.project.settings.defines;
+        let (project, capture) = (&scene.project.settings, scene.capture.as_deref());
+        let fps = capture
+            .map(|capture| capture.state.fps)
+            .or(project.fps)
+            .filter(|&fps| fps != FrameState::default().fps);
+        let loop_budget =
+            capture.and_then(|capture| capture.values()?.loop_budget).or(project.loop_budget);
+        let defines = &project.defines;
         let entries = [
             ("scene", (entry != MANIFEST).then(|| entry.into())),
             ("lib", (!libraries.is_empty()).then(|| libraries.into())),
+            ("fps", fps.map(Into::into)),
+            ("loop_budget", loop_budget.map(Into::into)),
             ("defines", toml::Value::try_from(defines).ok().filter(|_| !defines.is_empty())),
         ];
         self.settings

@@ -223,6 +223,8 @@ pub(crate) fn text_diff(name: &str, old: &[u8], new: &[u8]) -> String {
                 .header(&format!("a/{name}"), &format!("b/{name}"))
                 .to_string()
         }
+        _ if old.is_empty() => format!("{name} is in the second only\n"),
+        _ if new.is_empty() => format!("{name} is in the first only\n"),
         _ => format!("{name} differs\n"),
     }
 }

@@ -122,8 +122,9 @@ impl Capture {
     }
 
     fn unpack(file: std::fs::File) -> Result<Self, String> {
-        let damaged =
-            |error: &dyn std::fmt::Display| format!("it is not a whole zip file ({error})");
+        let damaged = |error: &dyn std::fmt::Display| {
+            format!("it is damaged, or not a whole zip file ({error})")
+        };
         let mut zip =
             ZipArchive::new(std::io::BufReader::new(file)).map_err(|error| damaged(&error))?;
         let mut listing = Vec::new();
@@ -147,7 +148,8 @@ impl Capture {
 
         let index =
             listing.iter().find(|(_, name, size)| name == INDEX && *size <= MAX_INDEX_BYTES);
-        let index = read(index.ok_or(format!("it holds no {INDEX} of a usable size"))?)?;
+        let index =
+            read(index.ok_or(format!("it holds no {INDEX} at its top, or too large a one"))?)?;
         let json: serde_json::Value =
             serde_json::from_slice(&index).map_err(|error| format!("in {INDEX}: {error}"))?;
         check_version(json["version"].as_i64(), VERSION.into())?;
@@ -182,7 +184,7 @@ impl Capture {
         }
         let state = &self.state;
         let is_usable = !self.size.contains(&0)
-            && (1e-3..=1e6).contains(&state.fps)
+            && halflight_plan::FrameState::FPS.contains(&state.fps)
             && (0.0..=1e9).contains(&state.time);
         is_usable.then_some(()).ok_or("its size, time or frame rate is out of range")?;
         Ok(state.pose.map_or(Ok(()), |pose| pose.check())?)

@@ -23,8 +23,8 @@ fn project() -> Sandbox {
         "sum() + gain + 0.0 * halflight::stage::SHADOW_OFFSET",
     );
     Sandbox::new(&[
-        ("halflight.toml", "lib = 'shared'"),
-        ("shared/lib.wgsl", LIBRARY),
+        ("halflight.toml", "lib = 'common'"),
+        ("common/lib.wgsl", LIBRARY),
         ("a.wgsl", &main),
     ])
 }
@@ -40,9 +40,9 @@ fn only_the_numbers_change() {
     let wanted = sandbox.values(&call(&["a.wgsl", "--size", "1x1"], values)).at(0, 0);
     assert_holds(
         &sandbox.ok(&call(&["apply", "a.wgsl", "--dry-run"], values)),
-        &["--- a/shared/lib.wgsl", "-const A: f32 = 0.5f;", "+const A: f32 = 2.0f;"],
+        &["--- a/common/lib.wgsl", "-const A: f32 = 0.5f;", "+const A: f32 = 2.0f;"],
     );
-    assert_eq!(sandbox.read("shared/lib.wgsl"), LIBRARY);
+    assert_eq!(sandbox.read("common/lib.wgsl"), LIBRARY);
     sandbox.ok(&call(&["apply", "a.wgsl"], values));
     let edits = [
         ("0.5f", "2.0f"),
@@ -53,7 +53,7 @@ fn only_the_numbers_change() {
         ("-2i", "4i"),
     ];
     assert_eq!(
-        sandbox.read("shared/lib.wgsl"),
+        sandbox.read("common/lib.wgsl"),
         edits.iter().fold(LIBRARY.to_owned(), |text, (old, new)| text.replace(old, new))
     );
     assert_eq!(sandbox.values(&["a.wgsl", "--size", "1x1"]).at(0, 0), wanted);
@@ -71,7 +71,7 @@ fn what_cannot_be_written_is_named_and_then_nothing_is() {
             "stage.wgsl is not one of the project's own",
         ],
     );
-    assert_eq!(sandbox.read("shared/lib.wgsl"), LIBRARY);
+    assert_eq!(sandbox.read("common/lib.wgsl"), LIBRARY);
 }
 
 #[test]

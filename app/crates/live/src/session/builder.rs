@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use halflight_compiler::{Diagnostic, Given, Layer, Mode, Setting};
-use halflight_plan::{Build, Plan, Request, ResourceKind};
+use halflight_plan::{Build, Request};
 use halflight_project::{BuiltInPresets, Preset, Scene};
 use halflight_renderer::{Gpu, Pipelines, Prepared};
 
@@ -14,7 +14,7 @@ use super::comparing::Rival;
 use super::exports::{Order, in_background};
 use super::status::Shared;
 use super::tuning::{History, Tuning, Unsaved};
-use super::{Command, Export, Notice, Outline, Target, player};
+use super::{Command, Export, Notice, Outline, player};
 use crate::capture::Material;
 use crate::options::absolute_asset;
 use crate::watch::{FileEvent, Watcher, receive};
@@ -22,7 +22,7 @@ use crate::{DEFAULT_SIZE, Options, Workspace};
 
 /// How long values must rest before they are compiled in whole, to see that they are valid, and
 /// before they are written to disk.
-const REST: Duration = Duration::from_millis(120);
+pub(super) const REST: Duration = Duration::from_millis(120);
 
 pub enum Message {
     /// With its number, and when it was sent.
@@ -39,7 +39,7 @@ pub struct Builder {
     options: Options,
     shipped: BuiltInPresets,
     pub(super) pipelines: Pipelines,
-    watcher: Watcher,
+    pub(super) watcher: Watcher,
     pub(super) history: History,
     /// What the values are unsaved against, as it was read.
     pub(super) baseline: Preset,
@@ -60,7 +60,7 @@ pub struct Builder {
     /// Since when a build has been called for, and whether files are among the reasons.
     pending: Option<(Instant, bool)>,
     /// When the values will have rested.
-    rest: Option<Instant>,
+    pub(super) rest: Option<Instant>,
     /// Whether the user has changed anything that is not on disk yet.
     pub(super) must_store: bool,
     pub(super) player: mpsc::Sender<player::Message>,
@@ -473,67 +473,4 @@ impl Builder {
             self.tell(player::Message::Plan { prepared, material, since, pipelines });
         }
     }
-
-    fn describe(&mut self, build: Build, plan: Option<&Plan>) {
-        if let Some(catalogue) = build.catalogue {
-            if plan.is_some() && !catalogue.superseded.is_empty() {
-                self.change(None, |tuning| {
-                    catalogue.superseded.iter().for_each(|key| tuning.reset(key))
-                });
-                let names: Vec<_> =
-                    catalogue.superseded.iter().filter_map(|key| key.rsplit("::").next()).collect();
-                self.shared.notify(Notice::Undoable(format!(
-                    "The file's value took over from the slider: {}",
-                    names.join(", ")
-                )));
-            }
-            self.history.current.settle(&catalogue);
-            (self.outline.constants, self.outline.leftovers) =
-                (catalogue.constants, catalogue.leftovers);
-        }
-        let has_unsaved = self.has_unsaved();
-        let outline = &mut self.outline;
-        if plan.is_some() || !build.switches.is_empty() {
-            outline.switches = build.switches;
-        }
-        // The error of a file that is half written is not worth a flicker.
-        if plan.is_some() || !self.watcher.is_save_under_way() {
-            outline.diagnostics = build.diagnostics;
-        } else {
-            self.rest = Some(Instant::now() + REST);
-        }
-        if let Some(plan) = plan {
-            outline.passes.clone_from(&plan.passes);
-            outline.targets = targets(plan);
-            outline.meshes = plan.meshes.iter().map(|mesh| mesh.name.clone()).collect();
-            (outline.camera, outline.duration, outline.loop_budget) =
-                (Some(plan.camera), plan.duration, plan.loop_budget);
-            (outline.is_animated, outline.stand_ins) = (plan.is_animated(), build.stand_ins);
-        }
-        outline.files = self.workspace.snapshot.file_names();
-        outline.replaced_modules.clone_from(self.workspace.snapshot.replaced_modules());
-        outline.assets.clone_from(&self.history.current.assets);
-        outline.preset.clone_from(&self.history.current.preset);
-        outline.has_unsaved = has_unsaved;
-        (outline.can_undo, outline.can_redo) = self.history.can_undo_and_redo();
-    }
-}
-
-fn targets(plan: &Plan) -> Vec<Target> {
-    let target = |(index, resource): (usize, &halflight_plan::Resource)| Target {
-        name: resource.name.clone(),
-        description: match &resource.kind {
-            ResourceKind::Texture(texture) => texture.layout.to_string(),
-            ResourceKind::Buffer { size } => format!("buffer, {size} bytes"),
-        },
-        is_texture: resource.texture().is_some(),
-        is_history: resource.is_history,
-        is_output: index == plan.output,
-    };
-    plan.resources
-        .iter()
-        .enumerate()
-        .filter(|(_, resource)| !resource.is_replaced)
-        .map(target)
-        .collect()
 }

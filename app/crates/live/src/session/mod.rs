@@ -6,6 +6,7 @@
 
 mod builder;
 mod comparing;
+mod describing;
 mod exports;
 mod player;
 mod presets;

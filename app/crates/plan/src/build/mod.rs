@@ -2,11 +2,13 @@
 
 mod bindings;
 mod history;
+mod mesh;
 mod numbers;
 mod pass;
 mod raster;
 mod resources;
 mod shaders;
+mod texture;
 mod uniforms;
 
 use std::collections::BTreeMap;

@@ -1,0 +1,73 @@
+//! Puts what a build found into the outline that the window shows.
+
+use std::time::Instant;
+
+use halflight_plan::{Build, Plan, ResourceKind};
+
+use super::builder::{Builder, REST};
+use super::{Notice, Target};
+
+impl Builder {
+    pub(super) fn describe(&mut self, build: Build, plan: Option<&Plan>) {
+        if let Some(catalogue) = build.catalogue {
+            if plan.is_some() && !catalogue.superseded.is_empty() {
+                self.change(None, |tuning| {
+                    catalogue.superseded.iter().for_each(|key| tuning.reset(key))
+                });
+                let names: Vec<_> =
+                    catalogue.superseded.iter().filter_map(|key| key.rsplit("::").next()).collect();
+                self.shared.notify(Notice::Undoable(format!(
+                    "The file's value took over from the slider: {}",
+                    names.join(", ")
+                )));
+            }
+            self.history.current.settle(&catalogue);
+            (self.outline.constants, self.outline.leftovers) =
+                (catalogue.constants, catalogue.leftovers);
+        }
+        let has_unsaved = self.has_unsaved();
+        let outline = &mut self.outline;
+        if plan.is_some() || !build.switches.is_empty() {
+            outline.switches = build.switches;
+        }
+        // The error of a file that is half written is not worth a flicker.
+        if plan.is_some() || !self.watcher.is_save_under_way() {
+            outline.diagnostics = build.diagnostics;
+        } else {
+            self.rest = Some(Instant::now() + REST);
+        }
+        if let Some(plan) = plan {
+            outline.passes.clone_from(&plan.passes);
+            outline.targets = targets(plan);
+            outline.meshes = plan.meshes.iter().map(|mesh| mesh.name.clone()).collect();
+            (outline.camera, outline.duration, outline.loop_budget) =
+                (Some(plan.camera), plan.duration, plan.loop_budget);
+            (outline.is_animated, outline.stand_ins) = (plan.is_animated(), build.stand_ins);
+        }
+        outline.files = self.workspace.snapshot.file_names();
+        outline.replaced_modules.clone_from(self.workspace.snapshot.replaced_modules());
+        outline.assets.clone_from(&self.history.current.assets);
+        outline.preset.clone_from(&self.history.current.preset);
+        outline.has_unsaved = has_unsaved;
+        (outline.can_undo, outline.can_redo) = self.history.can_undo_and_redo();
+    }
+}
+
+fn targets(plan: &Plan) -> Vec<Target> {
+    let target = |(index, resource): (usize, &halflight_plan::Resource)| Target {
+        name: resource.name.clone(),
+        description: match &resource.kind {
+            ResourceKind::Texture(texture) => texture.layout.to_string(),
+            ResourceKind::Buffer { size } => format!("buffer, {size} bytes"),
+        },
+        is_texture: resource.texture().is_some(),
+        is_history: resource.is_history,
+        is_output: index == plan.output,
+    };
+    plan.resources
+        .iter()
+        .enumerate()
+        .filter(|(_, resource)| !resource.is_replaced)
+        .map(target)
+        .collect()
+}

@@ -233,3 +233,8 @@ fn a_mistyped_command_is_named() {
     assert_eq!(outcome.status, 2);
     assert_holds(&outcome.stderr, &["'rendr'", "'render'"]);
 }
+
+#[test]
+fn an_error_in_an_expression_is_placed_within_what_was_typed() {
+    assert_holds(&Sandbox::new(&[]).fails(&["eval", "frame.time + nope"]), &["<expression>:1:14"]);
+}

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use halflight_compiler::{Diagnostic, Scalar, Shape, SourceFile, names_in};
+use halflight_compiler::{Diagnostic, Location, Scalar, Shape, SourceFile, names_in};
 use halflight_plan::{Build, EPILOGUE};
 use halflight_renderer::{Gpu, Pipelines};
 
 use crate::{Failure, Job};
 
+const FILE: &str = "<expression>";
 const VALUE: &str = "halflight_value";
 
 /// The expression's value as JSON. It may use any module by its full path, and anything that the
@@ -23,19 +24,25 @@ pub fn evaluate(job: &mut Job, gpu: &Gpu, expression: &str) -> Result<serde_json
     for (name, define) in own_defines.filter_map(|(name, switch)| Some((name, switch.in_source?))) {
         request.project_defines.entry(name).or_insert(define);
     }
+    let head = format!("{imports}@compute @workgroup_size(1) fn evaluate() {{ let {VALUE} = (\n");
     let mut build = |stores: &[String]| {
         let text = format!(
-            "{imports}@compute @workgroup_size(1) fn evaluate() {{ let {VALUE} = (\n{expression}\n); {} }}
+            "{head}{expression}\n); {} }}
             @group(0) @binding(0) var<storage, read_write> {EPILOGUE}: array<u32, {}>;",
             stores.concat(),
             stores.len().max(1),
         );
-        job.workspace
-            .build_with(&request, Some(SourceFile::new("<expression>", "expression", true, &text)))
+        job.workspace.build_with(&request, Some(SourceFile::new(FILE, "expression", true, &text)))
     };
 
-    let probe = build(&[]);
+    let mut probe = build(&[]);
     let Some(step) = probe.plan.as_ref().and_then(|plan| plan.steps.last()) else {
+        let typed = SourceFile::new(FILE, "", true, expression);
+        let labels = probe.diagnostics.iter_mut().flat_map(|diagnostic| &mut diagnostic.labels);
+        for (at, _) in labels.filter(|(at, _)| at.file.name == FILE) {
+            let [start, end] = [at.span.start, at.span.end].map(|at| at.saturating_sub(head.len()));
+            *at = Location::new(&typed, start..end);
+        }
         return Err(Failure(probe.diagnostics));
     };
     let shape = step.stages[0].program.code.type_of(VALUE);

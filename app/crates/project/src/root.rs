@@ -33,6 +33,8 @@ pub type Files = Arc<BTreeMap<String, Arc<[u8]>>>;
 pub struct Index {
     /// By `#define_import_path`.
     pub declared: BTreeMap<String, String>,
+    /// By the import path that follows from where each lies.
+    pub placed: BTreeMap<String, String>,
     pub paths: Vec<String>,
     pub folders: Vec<PathBuf>,
     /// Whether the whole tree was searched.
@@ -171,6 +173,7 @@ impl Root {
             if let Some(declared) = declared_import_path(&String::from_utf8_lossy(&bytes)) {
                 index.declared.entry(declared).or_insert_with(|| path.clone());
             }
+            index.placed.entry(module_path(path)).or_insert_with(|| path.clone());
         }
         index
     }

@@ -209,8 +209,8 @@ impl Snapshot {
         budget: usize,
     ) -> Result<Option<Arc<SourceFile>>, String> {
         let index = self.index(root, budget);
-        let by_path = || index.paths.iter().find(|path| module_path(path) == module);
-        let (declared, path) = (index.declared.get(module).cloned(), by_path().cloned());
+        let (declared, path) =
+            (index.declared.get(module).cloned(), index.placed.get(module).cloned());
         let Some(found) = declared.clone().or(path) else { return Ok(None) };
         self.has_searched = true;
         let file = self.text(&(root, found))?;
@@ -443,12 +443,7 @@ impl Sources for Snapshot {
         let roots = 0..self.roots.len();
         let of_root = |root| {
             let index = self.index(root, QUICK_SEARCH);
-            index
-                .paths
-                .iter()
-                .map(|path| module_path(path))
-                .chain(index.declared.keys().cloned())
-                .collect::<Vec<_>>()
+            index.placed.keys().chain(index.declared.keys()).cloned().collect::<Vec<_>>()
         };
         roots.flat_map(of_root).collect()
     }

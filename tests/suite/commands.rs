@@ -195,7 +195,7 @@ fn eval_prints_any_type_and_sees_the_scene() {
         &[-4.2],
         1e-6,
     );
-    assert_holds(&sandbox.fails(&["eval", "a::f(true)"]), &["<expression>:2:"]);
+    assert_holds(&sandbox.fails(&["eval", "a::f(true)"]), &["<expression>:1:1"]);
 }
 
 #[test]

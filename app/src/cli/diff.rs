@@ -28,8 +28,8 @@ pub fn heat_map_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(Arguments { a, b, output, tolerance }: &Arguments) -> Result<(), Failure> {
-    if let Some(output) = output.as_ref().and_then(|output| output.canonicalize().ok())
-        && [a, b].iter().any(|input| input.canonicalize().is_ok_and(|input| input == output))
+    if let Some(output) = output
+        && [a, b].iter().any(|input| halflight_project::is_same_file(input, output))
     {
         return Err(Diagnostic::error(
             "the heat map would replace one of the files that are compared",

@@ -139,11 +139,7 @@ impl Job {
 
     /// Refuses an output that would replace one of the scene's inputs.
     pub fn check_output(&self, path: &Path) -> Result<(), Diagnostic> {
-        let is_same = |input: PathBuf| {
-            input
-                .canonicalize()
-                .is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
-        };
+        let is_same = |input: PathBuf| halflight_project::is_same_file(&input, path);
         match self.workspace.snapshot.has_read(path) || self.own_files().into_iter().any(is_same) {
             true => Err(Diagnostic::error(format!(
                 "{} is one of the scene's own files; choose another output",

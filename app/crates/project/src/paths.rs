@@ -67,3 +67,8 @@ pub fn way(folder: &str, path: &str) -> String {
         |(ups, rest)| format!("{}{}", "../".repeat(ups), portable(rest)),
     )
 }
+
+/// Whether both paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

@@ -1,10 +1,7 @@
-//! Spreads the glow of `emittex` through a pyramid of mips.
+//! Starts the bloom pyramid from the glow of `emittex`.
 
 #import halflight::bloom::blur
 #import halflight::gbuffer::decode_emission
-
-/// How much of each wider blur reaches the next. @range(0, 1)
-const BLOOM_SPREAD: f32 = 0.75;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var model_depth: texture_2d<f32>;
@@ -17,14 +14,4 @@ fn gather(@location(0) uv: vec2f) -> @location(0) vec4f {
     let texel = vec2i(uv * vec2f(textureDimensions(model_depth)));
     let is_hidden = textureLoad(model_depth, texel, 0).r > textureLoad(terrain_depth, texel, 0).r;
     return vec4f(decode_emission(blur(source, bilinear, uv, 1.0)) * f32(!is_hidden), 1.0);
-}
-
-@fragment
-fn down(@location(0) uv: vec2f) -> @location(0) vec4f {
-    return vec4f(blur(source, bilinear, uv, 1.0), 1.0);
-}
-
-@fragment
-fn up(@location(0) uv: vec2f) -> @location(0) vec4f {
-    return vec4f(blur(source, bilinear, uv, 0.6) * BLOOM_SPREAD, 0.0);
 }

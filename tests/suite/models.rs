@@ -284,3 +284,20 @@ fn each_of_assimps_models_is_drawn_or_refused_by_the_missing_features_name() {
     }
     assert!(drawn >= 35 && refused <= 16, "{drawn} drawn and {refused} refused");
 }
+
+#[test]
+fn one_pass_draws_a_list_of_meshes_each_with_the_manifests_material() {
+    let sandbox = scene(
+        "textures.c.format = 'rgba32float'
+        [meshes]
+        left = { shape = 'quad', translate = [-1, 0, 0], material.base_color = [1, 0, 0] }
+        right = { shape = 'quad', translate = [1, 0, 0], material = { base_color = [0, 1, 0, 0.5], alpha = 'blend' } }
+        over = { shape = 'quad', material.alpha = 'mask' }
+        [[passes]]\ncolor = 'c'\ndraw = { mesh = ['left', 'right', 'over'], alpha = ['opaque', 'blend'] }",
+        "#import halflight::mesh::material
+        @vertex fn vertex(@location(0) position: vec3f) -> @builtin(position) vec4f { return vec4f(position, 1); }
+        @fragment fn fragment() -> @location(0) vec4f { return material.base_color; }",
+    );
+    let texels = sandbox.values(&[".", "--size", "2x1"]).texels;
+    assert_eq!(texels, [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.5]]);
+}

@@ -3,13 +3,19 @@
 // Each test binary uses a part of this.
 #![allow(dead_code)]
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value as Json;
 
 /// A temporary folder that is the current folder, and the home, of every command run through it.
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    /// The manifest of the Vulkan driver to use in place of the default one.
+    driver: Option<PathBuf>,
+}
 
 pub struct Outcome {
     pub status: i32,
@@ -34,13 +40,38 @@ impl<T: Copy> Pixels<T> {
 impl Sandbox {
     /// Holds `files`, each a path and its text.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self { folder: tempfile::tempdir().unwrap(), driver: None };
         files.iter().for_each(|(path, text)| sandbox.write(path, text));
         sandbox
     }
 
+    /// The same folder on an adapter with ray queries: the default one, or one of
+    /// `HALFLIGHT_TEST_DRIVERS`. Where there is none, the test run is told so.
+    pub fn with_ray_queries(self) -> Option<Self> {
+        static FOUND: LazyLock<Option<Option<PathBuf>>> = LazyLock::new(|| {
+            let more = std::env::var_os("HALFLIGHT_TEST_DRIVERS").unwrap_or_default();
+            let more = std::env::split_paths(&more).filter(|path| path.is_file()).map(Some);
+            let source = "fn has() -> bool {\n#ifdef HARDWARE_RAYS\nreturn true;\n#else\nreturn false;\n#endif\n}";
+            [None].into_iter().chain(more).find(|driver| {
+                let sandbox =
+                    Sandbox { driver: driver.clone(), ..Sandbox::new(&[("rays.wgsl", source)]) };
+                sandbox.eval("rays::has()", &[]) == [1.0]
+            })
+        });
+        if FOUND.is_none() {
+            // Past the harness, which hides what a passing test prints.
+            let name = std::thread::current().name().unwrap_or_default().to_owned();
+            writeln!(
+                std::io::stderr(),
+                "{name}: NOT RUN on hardware rays: no adapter has ray queries"
+            )
+            .unwrap();
+        }
+        FOUND.clone().map(|driver| Self { driver, ..self })
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(path)
+        self.folder.path().canonicalize().unwrap().join(path)
     }
 
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
@@ -63,6 +94,9 @@ impl Sandbox {
         let mut command = Command::new(binary());
         command.args(arguments).current_dir(self.path("")).env("XDG_DATA_HOME", self.path(".data"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        if let Some(driver) = &self.driver {
+            command.env("VK_ICD_FILENAMES", driver).env("VK_DRIVER_FILES", driver);
+        }
         command
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use halflight_compiler::Define;
 use halflight_live::Options;
 use halflight_plan::FrameState;
+use halflight_plan::traced::HARDWARE_RAYS;
 use halflight_project::compare::Tolerance;
 
 /// The longest side of a viewport that any adapter has.
@@ -37,6 +38,9 @@ pub struct Flags {
     /// How many loop iterations one invocation may run [default: 60000]
     #[arg(long, value_name = "N")]
     loop_budget: Option<u32>,
+    /// What rays run on; by default the adapter's ray queries, if it has them
+    #[arg(long, value_name = "BACK_END", value_parser = ["auto", "bvh", "hardware"])]
+    rays: Option<String>,
     /// A folder to look for imports in
     #[arg(long = "lib", value_name = "DIR")]
     libraries: Vec<PathBuf>,
@@ -47,10 +51,12 @@ pub struct Flags {
 
 impl Flags {
     pub fn options(&self) -> Options {
+        let forced = self.rays.as_deref().filter(|&rays| rays != "auto");
+        let rays = forced.map(|rays| (HARDWARE_RAYS.to_owned(), Define::Flag(rays == "hardware")));
         Options {
             preset: self.preset.clone(),
             values: self.values.clone(),
-            defines: self.defines.iter().cloned().collect(),
+            defines: self.defines.iter().cloned().chain(rays).collect(),
             assets: self.assets.iter().cloned().collect(),
             time: self.time,
             fps: self.fps,

@@ -11,6 +11,7 @@ mod list;
 mod new;
 mod open;
 mod preset;
+mod profile;
 mod render;
 mod replay;
 mod test;
@@ -51,6 +52,7 @@ enum Command {
     Constants(constants::Arguments),
     Render(render::Arguments),
     Eval(eval::Arguments),
+    Profile(profile::Arguments),
     #[command(subcommand)]
     Preset(preset::Arguments),
     Apply(apply::Arguments),
@@ -77,6 +79,7 @@ pub fn run() -> ExitCode {
         Some(Command::Constants(arguments)) => constants::run(&arguments),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Eval(arguments)) => eval::run(&arguments),
+        Some(Command::Profile(arguments)) => profile::run(&arguments),
         Some(Command::Preset(arguments)) => preset::run(&arguments),
         Some(Command::Apply(arguments)) => apply::run(&arguments),
         Some(Command::Capture(arguments)) => capture::run(&arguments),

@@ -9,6 +9,7 @@ mod check;
 mod eval;
 mod job;
 mod options;
+pub mod profile;
 mod session;
 mod watch;
 mod workspace;

@@ -11,6 +11,7 @@ pub mod manifest;
 mod plan;
 mod schedule;
 pub mod toml_file;
+pub mod traced;
 
 pub use build::{
     Abilities, Build, EPILOGUE, Files, Request, SceneSource, SceneSwitch, build, check_module,

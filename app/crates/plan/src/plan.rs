@@ -121,6 +121,13 @@ impl Resource {
         }
     }
 
+    pub fn bytes(&self) -> u64 {
+        match &self.kind {
+            ResourceKind::Texture(texture) => texture.layout.bytes(),
+            ResourceKind::Buffer { size } => *size,
+        }
+    }
+
     /// Of what it holds before anything writes it.
     pub fn initial_digest(&self) -> u64 {
         match &self.kind {
@@ -173,6 +180,7 @@ pub enum Bound {
     },
     MaterialTexture(TextureSlot),
     MaterialSampler(TextureSlot),
+    Traced(crate::traced::Part),
 }
 
 #[derive(Debug)]
@@ -256,10 +264,20 @@ pub struct Draw {
     /// Left, top, width and height.
     pub viewport: Option<[u32; 4]>,
     pub blend_constant: [f64; 4],
-    /// A mesh and which of its primitives.
-    pub mesh: Option<(usize, Vec<usize>)>,
+    /// Each mesh, and which of its primitives.
+    pub meshes: Vec<(usize, Vec<usize>)>,
     /// Vertices, which a mesh ignores, and instances.
     pub count: Count<[u32; 2]>,
+}
+
+impl Step {
+    /// The meshes that it draws, each with which of its primitives.
+    pub fn meshes(&self) -> &[(usize, Vec<usize>)] {
+        match &self.work {
+            Work::Draw(draw) => &draw.meshes,
+            Work::Dispatch(_) => &[],
+        }
+    }
 }
 
 impl Plan {
@@ -278,8 +296,29 @@ impl Plan {
         )
     }
 
+    /// The meshes that rays meet.
+    pub fn traced(&self) -> Vec<&Mesh> {
+        self.meshes.iter().filter(|mesh| mesh.is_traced).collect()
+    }
+
     pub fn history(&self) -> impl Iterator<Item = usize> {
         self.resources.iter().enumerate().filter(|(_, r)| r.is_history).map(|(index, _)| index)
+    }
+
+    /// The state that a frame is rendered in: with history, time moves in whole frames.
+    pub fn in_whole_frames(&self, state: &FrameState) -> FrameState {
+        if self.history().next().is_some() { state.at_index(state.index()) } else { *state }
+    }
+
+    /// A state in which the time, the camera and the mouse are all other than in `state`.
+    pub fn stirred(&self, state: &FrameState) -> FrameState {
+        let mut pose = state.pose.unwrap_or(self.camera.pose);
+        (pose.position, pose.target) =
+            (pose.position.map(|x| x + 1.0), pose.target.map(|x| x + 1.0));
+        let [position, click] =
+            [state.mouse.position, state.mouse.click].map(|at| at.map(|x| x + 1.0));
+        let mouse = crate::Mouse { position, click, buttons: state.mouse.buttons ^ 1 };
+        FrameState { pose: Some(pose), mouse, ..state.at_index(state.index() + 1) }
     }
 
     /// Whether any frame can differ from the one before with nothing but time changed.

@@ -19,14 +19,24 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// All that `wanted` needs. `past` stands for whatever the history held.
+    pub fn from_nothing(plan: &Plan, state: &FrameState, wanted: &[usize], past: u64) -> Self {
+        let before =
+            |it: &crate::Resource| digest(&(it.initial_digest(), it.is_history.then_some(past)));
+        let before: Vec<_> = plan.resources.iter().map(before).collect();
+        Self::new(plan, state, &vec![None; before.len()], &before, wanted, plan.steps.len())
+    }
+
     /// `held` is the signature of what each resource holds now, and `before` of what each history
-    /// resource held before this frame. Only `wanted` resources are brought up to date.
+    /// resource held before this frame. Only `wanted` resources are brought up to date, as they
+    /// stand before the step `end`.
     pub fn new(
         plan: &Plan,
         state: &FrameState,
         held: &[Option<u64>],
         before: &[u64],
         wanted: &[usize],
+        end: usize,
     ) -> Self {
         let start = |(index, resource): (usize, &crate::Resource)| match resource.is_history {
             true => before[index],
@@ -35,7 +45,7 @@ impl Schedule {
         let mut current: Vec<_> = plan.resources.iter().enumerate().map(start).collect();
         let mut inputs = Vec::new();
         let mut writers = vec![Vec::new(); plan.resources.len()];
-        for (index, step) in plan.steps.iter().enumerate() {
+        for (index, step) in plan.steps[..end].iter().enumerate() {
             let of = |view: &View| {
                 if view.previous { before[view.resource] } else { current[view.resource] }
             };
@@ -97,6 +107,9 @@ fn step_digest(plan: &Plan, index: usize, state: &FrameState) -> u64 {
                 Bound::Buffer(view) | Bound::Texture(view, _) => view.hash(hasher),
                 Bound::Sampler(sampler) => sampler.hash(hasher),
                 Bound::MaterialTexture(slot) | Bound::MaterialSampler(slot) => slot.hash(hasher),
+                Bound::Traced(_) => {
+                    plan.traced().iter().for_each(|mesh| mesh.digest(state.time).hash(hasher))
+                }
                 _ => {}
             }
         }
@@ -111,11 +124,10 @@ fn step_digest(plan: &Plan, index: usize, state: &FrameState) -> u64 {
                 (attachment(&depth.attachment), depth.stencil_clear, depth.stencil_reference)
                     .hash(hasher);
             }
-            let mesh = draw
-                .mesh
-                .as_ref()
-                .map(|(mesh, parts)| (plan.meshes[*mesh].digest(state.time), parts));
-            (draw.viewport, draw.blend_constant.map(f64::to_bits), mesh, &draw.count).hash(hasher);
+            for (mesh, parts) in &draw.meshes {
+                (plan.meshes[*mesh].digest(state.time), parts).hash(hasher);
+            }
+            (draw.viewport, draw.blend_constant.map(f64::to_bits), &draw.count).hash(hasher);
         }
     }
     hasher.finish()

@@ -6,7 +6,7 @@ use halflight_plan::asset::{Image, Pixels};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ColorType, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
-pub const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "hdr", "exr"];
+pub const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "hdr", "exr", "pcx"];
 /// The longest side of an image that is read.
 const MAX_SIDE: u32 = 16384;
 
@@ -14,7 +14,8 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     let format = match image::guess_format(bytes) {
         Ok(ImageFormat::OpenExr) => return decode_exr(bytes),
         Ok(format) if format.reading_enabled() => format,
-        _ => return Err("this is not a PNG, JPEG, HDR or EXR image".to_owned()),
+        _ if matches!(bytes, [0x0a, 0..=5, 0 | 1, ..]) => return decode_pcx(bytes),
+        _ => return Err("this is not a PNG, JPEG, HDR, EXR or PCX image".to_owned()),
     };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.no_limits();
@@ -29,7 +30,22 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     Ok(Image::new(size, pixels, !matches!(color, ColorType::Rgb32F | ColorType::Rgba32F)))
 }
 
-fn checked_size(width: usize, height: usize) -> Result<[u32; 2], String> {
+fn decode_pcx(bytes: &[u8]) -> Result<Image, String> {
+    let fail = |error: std::io::Error| format!("this is not a valid PCX image: {error}");
+    let mut reader = pcx::Reader::from_mem(bytes).map_err(fail)?;
+    let size = checked_size(reader.width().into(), reader.height().into())?;
+    let texels = size[0] as usize * size[1] as usize;
+    // Two bytes hold a run of at most 63, each of at most 8 texels.
+    if texels > 256 * bytes.len() {
+        return Err(fail(std::io::ErrorKind::UnexpectedEof.into()));
+    }
+    let mut colors = vec![0; 3 * texels];
+    reader.read_rgb_pixels(&mut colors).map_err(fail)?;
+    let bytes = colors.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
+    Ok(Image::new(size, Pixels::Bytes(bytes), true))
+}
+
+pub(crate) fn checked_size(width: usize, height: usize) -> Result<[u32; 2], String> {
     match width.max(height) <= MAX_SIDE as usize && width.min(height) > 0 {
         true => Ok([width as u32, height as u32]),
         false => Err(format!("{width}×{height} is outside the limit of 1 to {MAX_SIDE} a side")),

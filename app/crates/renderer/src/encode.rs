@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use halflight_compiler::digest;
 use halflight_plan::asset::Material;
 use halflight_plan::manifest::{Address, Filter};
-use halflight_plan::{Bound, Count, Draw, FrameState, Sampler, View, Work};
+use halflight_plan::traced::Part;
+use halflight_plan::{Bound, Count, Draw, FrameState, Sampler, Step, View, Work};
 use wgpu::BufferUsages;
 
 use crate::Prepared;
@@ -18,7 +19,7 @@ use crate::storage::{Storage, Tools, color, operations};
 pub(crate) struct Bindings {
     /// By stage and binding, the buffers that are written before each run.
     uniforms: HashMap<(usize, usize), wgpu::Buffer>,
-    /// For each stage: one group, or one for each of the mesh's materials.
+    /// For each stage: one group, or one for each material of each mesh.
     groups: Vec<Vec<wgpu::BindGroup>>,
 }
 
@@ -36,6 +37,7 @@ enum Owned {
     Buffer(wgpu::Buffer),
     View(wgpu::TextureView),
     Sampler(wgpu::Sampler),
+    Structure(wgpu::Tlas),
 }
 
 fn is_per_material(bound: &Bound) -> bool {
@@ -51,14 +53,13 @@ pub(crate) fn bindings_key(prepared: &Prepared, held: &[Held], index: usize) -> 
         }
         Bound::Sampler(sampler) => digest(sampler),
         Bound::MaterialTexture(slot) | Bound::MaterialSampler(slot) => digest(slot),
+        Bound::Traced(part) => digest(&(part, crate::rays::identity(&plan.traced()))),
         Bound::Words | Bound::Report | Bound::Uniform { .. } | Bound::Material { .. } => 0,
     };
     let bound: Vec<_> = step.stages.iter().flat_map(|stage| &stage.bound).map(identify).collect();
-    let model = match &step.work {
-        Work::Draw(draw) => draw.mesh.as_ref().map(|(mesh, _)| plan.meshes[*mesh].model.digest),
-        Work::Dispatch(_) => None,
-    };
-    digest(&(step.pass, step.index, plan.pipelines[step.pipeline].key, bound, model))
+    let materials: Vec<_> =
+        step.meshes().iter().map(|(mesh, _)| plan.meshes[*mesh].materials_digest).collect();
+    digest(&(step.pass, step.index, plan.pipelines[step.pipeline].key, bound, materials))
 }
 
 impl<'a> Encoding<'a> {
@@ -72,13 +73,10 @@ impl<'a> Encoding<'a> {
         let (plan, gpu) = (&self.prepared.plan, self.tools.gpu);
         let step = &plan.steps[index];
         let label = &plan.passes[step.pass].name;
-        let materials = match &step.work {
-            Work::Draw(draw) => {
-                draw.mesh.as_ref().map(|(mesh, _)| &plan.meshes[*mesh].model.materials[..])
-            }
-            Work::Dispatch(_) => None,
-        };
-        let plain = [Material::default()];
+        let materials: Vec<_> =
+            step.meshes().iter().flat_map(|(mesh, _)| &plan.meshes[*mesh].materials).collect();
+        self.pose_traced(step);
+        let plain = [&Material::default()];
         let mut bindings = Bindings { uniforms: HashMap::new(), groups: Vec::new() };
         for (number, stage) in step.stages.iter().enumerate() {
             for (position, bound) in stage.bound.iter().enumerate() {
@@ -93,7 +91,7 @@ impl<'a> Encoding<'a> {
             }
             let mut groups = Vec::new();
             for material in
-                materials.filter(|_| stage.bound.iter().any(is_per_material)).unwrap_or(&plain)
+                if stage.bound.iter().any(is_per_material) { &materials[..] } else { &plain }
             {
                 let own = |(position, bound)| {
                     self.own(bound, bindings.uniforms.get(&(number, position)), material)
@@ -107,6 +105,7 @@ impl<'a> Encoding<'a> {
                                 Owned::Buffer(buffer) => buffer.as_entire_binding(),
                                 Owned::View(view) => wgpu::BindingResource::TextureView(view),
                                 Owned::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+                                Owned::Structure(structure) => structure.as_binding(),
                             },
                         }
                     });
@@ -137,6 +136,7 @@ impl<'a> Encoding<'a> {
                 ))
             }
             Bound::Sampler(sampler) => self.sampler(*sampler),
+            Bound::Traced(part) => self.traced(*part),
             Bound::Material { shape, size } => Owned::Buffer(self.tools.gpu.buffer_with(
                 "material",
                 &material.bytes(shape, *size),
@@ -148,6 +148,19 @@ impl<'a> Encoding<'a> {
             Bound::MaterialSampler(slot) => self.sampler(
                 material.textures[*slot as usize].as_ref().map(|t| t.sampler).unwrap_or_default(),
             ),
+        }
+    }
+
+    /// Poses the traced meshes for this frame, if they are not yet.
+    fn traced(&mut self, part: Part) -> Owned {
+        let meshes = self.prepared.plan.traced();
+        let held = self.meshes.rays.posed(&mut self.tools, &meshes, part, self.state.time);
+        match (held.buffer(part), &held.structure) {
+            (Some(buffer), _) => Owned::Buffer(buffer.clone()),
+            (None, Some(structure)) if part == Part::Structure => {
+                Owned::Structure(structure.clone())
+            }
+            _ => Owned::View(held.atlas_view.clone()),
         }
     }
 
@@ -187,7 +200,23 @@ impl<'a> Encoding<'a> {
         )
     }
 
-    pub fn run(&mut self, index: usize, bindings: &Bindings) {
+    /// The back end's own part comes first, since posing that brings the others along.
+    fn pose_traced(&mut self, step: &Step) {
+        let bound = step.stages.iter().flat_map(|stage| &stage.bound);
+        let mut parts: Vec<_> = bound
+            .filter_map(|bound| if let Bound::Traced(part) = bound { Some(*part) } else { None })
+            .collect();
+        parts.sort_by_key(|part| !matches!(part, Part::Nodes | Part::Structure));
+        parts.into_iter().for_each(|part| _ = self.traced(part));
+    }
+
+    /// `stamps` is where the step's beginning is timed; its end is next to that.
+    pub fn run(
+        &mut self,
+        index: usize,
+        bindings: &Bindings,
+        stamps: Option<(&wgpu::QuerySet, u32)>,
+    ) {
         let plan = &self.prepared.plan;
         let step = &plan.steps[index];
         for (&(stage, position), buffer) in &bindings.uniforms {
@@ -197,10 +226,11 @@ impl<'a> Encoding<'a> {
             bytes.resize(buffer.size() as usize, 0);
             self.tools.gpu.queue.write_buffer(buffer, 0, &bytes);
         }
+        self.pose_traced(step);
         let label = Some(plan.passes[step.pass].name.as_str());
         match (&step.work, &self.prepared.pipelines[step.pipeline].handle) {
             (Work::Draw(draw), Handle::Render(pipeline)) => {
-                self.draw(label, draw, pipeline, bindings)
+                self.draw(label, draw, pipeline, bindings, stamps)
             }
             (Work::Dispatch(count), Handle::Compute(pipeline)) => {
                 let indirect = |buffer| self.storage(buffer).buffer();
@@ -211,7 +241,13 @@ impl<'a> Encoding<'a> {
                 let mut pass =
                     self.tools.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
                         label,
-                        timestamp_writes: None,
+                        timestamp_writes: stamps.map(|(query_set, first)| {
+                            wgpu::ComputePassTimestampWrites {
+                                query_set,
+                                beginning_of_pass_write_index: Some(first),
+                                end_of_pass_write_index: Some(first + 1),
+                            }
+                        }),
                     });
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &bindings.groups[0][0], &[]);
@@ -230,6 +266,7 @@ impl<'a> Encoding<'a> {
         draw: &Draw,
         pipeline: &wgpu::RenderPipeline,
         bindings: &Bindings,
+        stamps: Option<(&wgpu::QuerySet, u32)>,
     ) {
         let target = |view: &View| {
             self.storage(view).surface().view_to_draw(view.mips.start, view.layers.start)
@@ -268,6 +305,11 @@ impl<'a> Encoding<'a> {
             label,
             color_attachments: &colors.collect::<Vec<_>>(),
             depth_stencil_attachment,
+            timestamp_writes: stamps.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            }),
             ..Default::default()
         };
         let mut pass = self.tools.encoder.begin_render_pass(&descriptor);
@@ -287,25 +329,29 @@ impl<'a> Encoding<'a> {
                 pass.set_bind_group(index, groups.get(material).unwrap_or(&groups[0]), &[]);
             }
         };
-        let Some((mesh, primitives)) = &draw.mesh else {
+        if draw.meshes.is_empty() {
             set_groups(&mut pass, 0);
             return match arguments {
                 Ok([vertices, instances]) => pass.draw(0..vertices, 0..instances),
                 Err((buffer, offset)) => pass.draw_indirect(buffer, offset),
             };
-        };
-        let mesh = &self.prepared.plan.meshes[*mesh];
-        let buffers = self.meshes.posed(self.tools.gpu, mesh, self.state.time);
-        pass.set_vertex_buffer(0, buffers.vertices.slice(..));
-        pass.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for &primitive in primitives {
-            set_groups(&mut pass, mesh.model.primitives[primitive].material);
-            match arguments {
-                Ok([_, instances]) => {
-                    pass.draw_indexed(buffers.runs[primitive].clone(), 0, 0..instances)
+        }
+        let mut first_material = 0;
+        for (mesh, primitives) in &draw.meshes {
+            let mesh = &self.prepared.plan.meshes[*mesh];
+            let buffers = self.meshes.posed(self.tools.gpu, mesh, self.state.time);
+            pass.set_vertex_buffer(0, buffers.vertices.slice(..));
+            pass.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
+            for &primitive in primitives {
+                set_groups(&mut pass, first_material + mesh.model.primitives[primitive].material);
+                match arguments {
+                    Ok([_, instances]) => {
+                        pass.draw_indexed(buffers.runs[primitive].clone(), 0, 0..instances)
+                    }
+                    Err((buffer, offset)) => pass.draw_indexed_indirect(buffer, offset),
                 }
-                Err((buffer, offset)) => pass.draw_indexed_indirect(buffer, offset),
             }
+            first_material += mesh.materials.len();
         }
     }
 }

@@ -56,13 +56,17 @@ impl Gpu {
                     .to_owned(),
             ));
         }
-        let unwanted =
-            wgpu::Features::all_experimental_mask() | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
+        const RAY_QUERIES: wgpu::Features = wgpu::Features::EXPERIMENTAL_RAY_QUERY;
+        let unwanted = (wgpu::Features::all_experimental_mask() - RAY_QUERIES)
+            | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
         let features = adapter.features() - unwanted;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("renderer"),
             required_features: features,
             required_limits: adapter.limits(),
+            // SAFETY: ray queries are the one such feature that is asked for. wgpu validates their
+            // structures, and naga checks each call on a query.
+            experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -85,8 +89,16 @@ impl Gpu {
             queue,
             info,
             lost,
-            abilities: Abilities { limits, format: Arc::new(format) },
+            abilities: Abilities {
+                limits,
+                format: Arc::new(format),
+                has_ray_queries: features.contains(RAY_QUERIES),
+            },
         })
+    }
+
+    pub fn has_timestamps(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
     /// Runs `work`, and gives the first error that wgpu raised on this thread meanwhile.

@@ -8,6 +8,7 @@ mod encode;
 mod gpu;
 mod meshes;
 mod pipelines;
+mod rays;
 mod readback;
 mod renderer;
 mod storage;

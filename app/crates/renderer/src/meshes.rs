@@ -24,13 +24,15 @@ pub(crate) struct Meshes {
     buffers: HashMap<String, Buffers>,
     /// By the image's digest, if there is an image.
     textures: HashMap<(Option<u64>, TextureSlot), wgpu::TextureView>,
+    pub rays: crate::rays::Rays,
 }
 
 impl Meshes {
     /// Lets go of all that `plan` has no use for.
     pub fn retain(&mut self, plan: &Plan) {
         self.buffers.retain(|name, _| plan.meshes.iter().any(|mesh| mesh.name == *name));
-        let materials = plan.meshes.iter().flat_map(|mesh| &mesh.model.materials);
+        self.rays.retain(&plan.traced());
+        let materials = plan.meshes.iter().flat_map(|mesh| &mesh.materials);
         let images: Vec<_> = materials
             .flat_map(|material| material.textures.iter().flatten())
             .map(|t| t.image.digest)

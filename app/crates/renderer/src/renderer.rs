@@ -1,6 +1,7 @@
 //! Keeps the resources from frame to frame and from plan to plan, and runs what a frame needs.
 
 mod saving;
+mod timing;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -16,6 +17,7 @@ use crate::meshes::Meshes;
 use crate::readback::{Reader, Texels};
 use crate::storage::{Storage, Tools};
 use crate::{Error, Gpu, Picture, Prepared, Region};
+use timing::Stamps;
 
 /// While catching up, how many frames are queued before the renderer waits for them.
 const FRAMES_PER_WAIT: u64 = 8;
@@ -74,6 +76,10 @@ impl Renderer {
             ),
             steps_run: 0,
         }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     /// How many steps have been run so far.
@@ -287,18 +293,23 @@ impl Renderer {
         wanted: &[usize],
         waits: bool,
     ) -> Result<(), Error> {
-        let schedule = self.schedule(&prepared.plan, state, wanted);
+        let schedule = self.schedule(&prepared.plan, state, wanted, prepared.plan.steps.len());
         if schedule.remade.iter().all(Option::is_none) {
             return Ok(());
         }
-        let result = self.submit(prepared, state, &schedule, 0..schedule.runs.len(), waits);
-        for (held, remade) in self.held.iter_mut().zip(schedule.remade) {
-            held.signature = remade.or(held.signature).filter(|_| result.is_ok());
-        }
+        let result = self.submit(prepared, state, &schedule, 0..schedule.runs.len(), waits, None);
+        self.remember(schedule, result.is_ok());
         result
     }
 
-    fn schedule(&self, plan: &Plan, state: &FrameState, wanted: &[usize]) -> Schedule {
+    /// Notes what the resources hold once `schedule` has run.
+    fn remember(&mut self, schedule: Schedule, succeeded: bool) {
+        for (held, remade) in self.held.iter_mut().zip(schedule.remade) {
+            held.signature = remade.or(held.signature).filter(|_| succeeded);
+        }
+    }
+
+    fn schedule(&self, plan: &Plan, state: &FrameState, wanted: &[usize], end: usize) -> Schedule {
         let held: Vec<_> = self.held.iter().map(|held| held.signature).collect();
         let before = |(held, resource): (&Held, &Resource)| {
             held.before.as_ref().map_or_else(|| resource.initial_digest(), |before| before.1)
@@ -310,7 +321,7 @@ impl Renderer {
             reads.filter(|view| view.previous && !plan.resources[view.resource].is_history);
         let wanted: Vec<_> =
             wanted.iter().copied().chain(unwritten.map(|view| view.resource)).collect();
-        Schedule::new(plan, state, &held, &before, &wanted)
+        Schedule::new(plan, state, &held, &before, &wanted, end)
     }
 
     /// Runs the scheduled ones among `steps`. From the first step, it begins the frame as well.
@@ -321,6 +332,7 @@ impl Renderer {
         schedule: &Schedule,
         steps: Range<usize>,
         waits: bool,
+        stamps: Option<&Stamps>,
     ) -> Result<(), Error> {
         let plan = &prepared.plan;
         let mut encoder = self.gpu.encoder("frame");
@@ -340,12 +352,12 @@ impl Renderer {
                 None => self.held[index].storage.initialize(&mut encoding.tools, resource),
             }
         }
-        for index in steps.filter(|&index| schedule.runs[index]) {
+        for (nth, index) in steps.filter(|&index| schedule.runs[index]).enumerate() {
             let bindings = self
                 .bindings
                 .entry(bindings_key(prepared, &self.held, index))
                 .or_insert_with(|| encoding.bind(index));
-            encoding.run(index, bindings);
+            encoding.run(index, bindings, stamps.map(|stamps| stamps.of(nth)));
             self.steps_run += 1;
         }
         if waits {

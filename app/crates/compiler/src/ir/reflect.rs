@@ -36,6 +36,8 @@ pub enum BindingKind {
     Sampler {
         comparison: bool,
     },
+    /// An acceleration structure, for ray queries.
+    Structure,
     /// Names a kind of resource that no manifest can supply.
     Unsupported(&'static str),
 }
@@ -102,7 +104,7 @@ pub fn bindings(module: &Module, info: &ModuleInfo) -> Vec<Binding> {
             }
             (_, &TypeInner::Sampler { comparison }) => BindingKind::Sampler { comparison },
             (AddressSpace::Immediate, _) => BindingKind::Unsupported("immediate data"),
-            _ => BindingKind::Unsupported("an acceleration structure"),
+            _ => BindingKind::Structure,
         };
         Some(Binding {
             name: demangle(&linked_name),

@@ -10,6 +10,8 @@ pub enum Property {
     Rotation,
     Scale,
     Weights,
+    /// How far into a looping run of keyframes, the run's first, and its length.
+    Keyframes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +52,11 @@ impl Animation {
                 Property::Rotation => node.rotation = Quat::from_slice(&value).normalize(),
                 Property::Scale => node.scale = Vec3::from_slice(&value),
                 Property::Weights => node.weights = value,
+                Property::Keyframes => {
+                    let [at, first, count] = [0, 1, 2].map(|part| value[part] as usize);
+                    let frames = [at, at + 1].map(|at| first + at % count);
+                    node.keyframes = super::Between { frames, blend: value[0].fract() };
+                }
             }
         }
     }
@@ -66,7 +73,9 @@ impl Channel {
         let runs = self.times.len() * self.runs();
         runs > 0
             && match self.property {
-                Property::Translation | Property::Scale => self.values.len() == 3 * runs,
+                Property::Translation | Property::Scale | Property::Keyframes => {
+                    self.values.len() == 3 * runs
+                }
                 Property::Rotation => self.values.len() == 4 * runs,
                 Property::Weights => self.values.len().is_multiple_of(runs),
             }

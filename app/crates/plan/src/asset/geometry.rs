@@ -14,21 +14,30 @@ pub struct Vertex {
     pub uv_second: [f32; 2],
     /// Linear.
     pub color: [f32; 4],
+    /// Of a keyframe model: its direction index in the frames before and after, and how far it is
+    /// from the one to the other. Any other has -1, -1 and 0.
+    pub directions: [f32; 3],
 }
 
 impl Vertex {
     /// The names that a vertex entry's inputs may have, in the order of the fields.
-    pub const ATTRIBUTES: [(&str, VertexFormat); 6] = [
+    pub const ATTRIBUTES: [(&str, VertexFormat); 7] = [
         ("position", VertexFormat::Float32x3),
         ("normal", VertexFormat::Float32x3),
         ("tangent", VertexFormat::Float32x4),
         ("uv", VertexFormat::Float32x2),
         ("uv_second", VertexFormat::Float32x2),
         ("color", VertexFormat::Float32x4),
+        ("directions", VertexFormat::Float32x3),
     ];
 
     pub fn at(position: [f32; 3]) -> Self {
-        Self { position, color: [1.0; 4], ..bytemuck::Zeroable::zeroed() }
+        Self {
+            position,
+            color: [1.0; 4],
+            directions: [-1.0, -1.0, 0.0],
+            ..bytemuck::Zeroable::zeroed()
+        }
     }
 }
 
@@ -48,6 +57,7 @@ pub struct Geometry {
     /// For each set of four influences, each vertex's joints and weights.
     pub influences: Vec<Vec<([u16; 4], [f32; 4])>>,
     pub morph_targets: Vec<MorphTarget>,
+    pub keyframes: Option<super::Keyframes>,
 }
 
 impl Geometry {

@@ -7,7 +7,7 @@ use halflight_compiler::Shape;
 use super::Image;
 use crate::Sampler;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum AlphaMode {
     Opaque,
@@ -53,6 +53,13 @@ pub struct MaterialTexture {
     /// 0 for `uv`, 1 for `uv_second`.
     pub uv_set: u32,
     pub transform: glam::Affine2,
+}
+
+impl MaterialTexture {
+    /// Laid on by `uv` as it is.
+    pub fn plain(image: Arc<Image>, sampler: Sampler) -> Self {
+        Self { image, sampler, uv_set: 0, transform: glam::Affine2::IDENTITY }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,12 +2,14 @@
 
 mod animation;
 mod geometry;
+mod keyframes;
 mod material;
 mod model;
 mod shapes;
 
 pub use animation::{Animation, Channel, Interpolation, Property};
 pub use geometry::{Geometry, MorphTarget, Vertex};
+pub use keyframes::{Between, DIRECTIONS, Keyframe, Keyframes};
 pub use material::{AlphaMode, Material, MaterialTexture, TextureSlot};
 pub use model::{Mesh, Model, Node, Primitive, Skin};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Quat, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Animation, Geometry, Material, Vertex};
+use super::{Animation, Between, Geometry, Material, Vertex};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -15,6 +15,7 @@ pub struct Node {
     pub scale: Vec3,
     /// Of the morph targets.
     pub weights: Vec<f32>,
+    pub keyframes: Between,
 }
 
 impl Default for Node {
@@ -25,6 +26,7 @@ impl Default for Node {
             rotation: Quat::IDENTITY,
             scale: Vec3::ONE,
             weights: Vec::new(),
+            keyframes: Between::default(),
         }
     }
 }
@@ -65,16 +67,27 @@ pub struct Mesh {
     /// An index into the model's animations, and its speed.
     pub animation: Option<(usize, f64)>,
     pub transform: Mat4,
+    /// The model's, with what the manifest says over them.
+    pub materials: Vec<Material>,
+    /// Equal where [`Self::materials`] are.
+    pub materials_digest: u64,
+    /// Whether rays meet it.
+    pub is_traced: bool,
 }
 
 impl Model {
     /// Works out the bounds, once everything else is in place.
     pub fn measured(mut self) -> Self {
-        let vertices = self.pose(&self.nodes, Mat4::IDENTITY);
+        let vertices = self.at_rest();
         let positions = vertices.iter().map(|vertex| Vec3::from(vertex.position));
         self.bounds =
             positions.fold([Vec3::MAX, Vec3::MIN], |[least, most], p| [least.min(p), most.max(p)]);
         self
+    }
+
+    /// The vertices of all primitives in turn, with no animation.
+    pub fn at_rest(&self) -> Vec<Vertex> {
+        self.pose(&self.nodes, Mat4::IDENTITY)
     }
 
     fn world_from_nodes(nodes: &[Node], root: Mat4) -> Vec<Mat4> {
@@ -97,6 +110,9 @@ impl Model {
         for Primitive { geometry, node, skin, .. } in &self.primitives {
             let rigid = Placement::new(matrices[*node]);
             for (index, mut vertex) in geometry.vertices.iter().copied().enumerate() {
+                if let Some(keyframes) = &geometry.keyframes {
+                    vertex = keyframes.pose(index, vertex, nodes[*node].keyframes);
+                }
                 for (target, &weight) in geometry.morph_targets.iter().zip(&nodes[*node].weights) {
                     let add = |to: &mut [f32], offsets: &[[f32; 3]]| {
                         let offset = offsets.get(index).copied().unwrap_or_default();
@@ -167,10 +183,16 @@ impl Mesh {
         Some((index, if duration > 0.0 { (time * speed).rem_euclid(duration) as f32 } else { 0.0 }))
     }
 
-    /// Equal where [`Self::vertices`] are.
+    /// Equal where [`Self::vertices`] and the materials are.
     pub fn digest(&self, time: f64) -> u64 {
         let moment = self.moment(time).map(|(index, time)| (index, time.to_bits()));
-        halflight_compiler::digest(&(self.placement_digest(), moment))
+        halflight_compiler::digest(&(self.placement_digest(), self.materials_digest, moment))
+    }
+
+    /// What its vertices and indices take on the GPU.
+    pub fn bytes(&self) -> u64 {
+        let of = |it: &Geometry| size_of_val(&it.vertices[..]) + size_of_val(&it.indices[..]);
+        self.model.primitives.iter().map(|primitive| of(&primitive.geometry) as u64).sum()
     }
 
     /// Equal where [`Self::indices`] are.

@@ -9,9 +9,10 @@ use wgpu_types::{
 };
 
 use super::pass::Run;
-use super::uniforms;
+use super::{rays, uniforms};
 use crate::asset::TextureSlot;
 use crate::manifest::{self, Address, Dimension, Filter, Short};
+use crate::traced::Part;
 use crate::{Bound, Sampler, Stage, View};
 
 /// The slot that a name such as `normal_texture` stands for.
@@ -68,7 +69,13 @@ pub fn bind(
 
 type Resolved = Result<(Bound, wgt::BindingType), Diagnostic>;
 
-fn buffer_type(ty: wgt::BufferBindingType) -> wgt::BindingType {
+pub const COLOR_TEXTURE: wgt::BindingType = wgt::BindingType::Texture {
+    sample_type: wgt::TextureSampleType::Float { filterable: true },
+    view_dimension: ViewDimension::D2,
+    multisampled: false,
+};
+
+pub fn buffer_type(ty: wgt::BufferBindingType) -> wgt::BindingType {
     wgt::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
@@ -118,7 +125,15 @@ impl Variable<'_> {
     fn resolve(&self) -> Resolved {
         use wgt::BufferBindingType::{Storage, Uniform};
         let name = &self.binding.name;
+        let is_declared = self.run.resources.find(&self.wanted.texture, false).is_some();
+        if let Some(part) = Part::named(&self.wanted.texture).filter(|_| !is_declared) {
+            let ty = rays::binding_type(self.run, part, &self.binding.kind);
+            return Ok((Bound::Traced(part), ty.map_err(|why| self.error(why))?));
+        }
         match &self.binding.kind {
+            BindingKind::Structure => Err(self.error(format!(
+                "there is no acceleration structure `{name}`; the traced meshes are in `traced_structure`"
+            ))),
             BindingKind::Words => Ok((Bound::Words, buffer_type(Uniform))),
             BindingKind::Report => Ok((Bound::Report, buffer_type(Storage { read_only: false }))),
             BindingKind::Storage { writable, .. } => {
@@ -204,6 +219,7 @@ impl Variable<'_> {
             (None, Some(slot)) if !comparison => {
                 return Ok((Bound::MaterialSampler(slot), wgt::BindingType::Sampler(Filtering)));
             }
+            (None, _) if name == rays::SAMPLER => Sampler::default(),
             (None, _) if context.root.source.guest.is_some() => {
                 let compare = comparison.then_some(wgt::CompareFunction::LessEqual);
                 Sampler { address: [Address::Repeat; 3], compare, ..Default::default() }
@@ -244,15 +260,7 @@ impl Variable<'_> {
                     ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
                 );
             self.require(is_plain, || format!("a material's `{name}` is a `texture_2d<f32>`"))?;
-            let sample_type = Sample::Float { filterable: true };
-            return Ok((
-                Bound::MaterialTexture(slot),
-                wgt::BindingType::Texture {
-                    sample_type,
-                    view_dimension: ViewDimension::D2,
-                    multisampled: false,
-                },
-            ));
+            return Ok((Bound::MaterialTexture(slot), COLOR_TEXTURE));
         };
         self.check_writable(&whole, writable)?;
         let layout = self.run.layout(&whole);

@@ -6,6 +6,7 @@ mod mesh;
 mod numbers;
 mod pass;
 mod raster;
+mod rays;
 mod resources;
 mod shaders;
 mod texture;
@@ -22,6 +23,7 @@ use wgpu_types as wgt;
 
 use crate::asset::{Image, Model};
 use crate::manifest::{self, BuiltInShape, Manifest};
+use crate::traced::HARDWARE_RAYS;
 use crate::{Camera, Plan, Work, toml_file};
 use resources::Resources;
 use uniforms::Mappings;
@@ -43,6 +45,7 @@ pub struct Abilities {
     pub limits: wgt::Limits,
     /// `None` for a format that the adapter lacks.
     pub format: Arc<dyn Fn(wgt::TextureFormat) -> Option<wgt::TextureFormatFeatures> + Send + Sync>,
+    pub has_ray_queries: bool,
 }
 
 impl Abilities {
@@ -73,7 +76,7 @@ impl Abilities {
             }
             Some(features)
         };
-        Self { limits, format: Arc::new(format) }
+        Self { limits, format: Arc::new(format), has_ray_queries: true }
     }
 }
 
@@ -108,6 +111,14 @@ pub struct Request {
     pub assets: BTreeMap<String, String>,
     pub loop_budget: Option<u32>,
     pub abilities: Abilities,
+}
+
+impl Request {
+    /// The defines that come before the manifest's: the adapter's, and then the project's.
+    fn base_defines(&self) -> Defines {
+        let rays = (HARDWARE_RAYS.to_owned(), Define::Flag(self.abilities.has_ray_queries));
+        [rays].into_iter().chain(self.project_defines.clone()).collect()
+    }
 }
 
 /// A define that the scene tests and that no pass sets for itself.
@@ -228,7 +239,7 @@ pub fn check_module(
     request: &Request,
 ) -> Build {
     let mut build = Build::default();
-    let mut defines = request.project_defines.clone();
+    let mut defines = request.base_defines();
     defines.extend(request.defines.clone());
     let catalogue = compiler.load(files, file, &defines).and_then(|shader| {
         let supplied = uniforms::SUPPLIED.map(str::to_owned).into();
@@ -277,7 +288,7 @@ fn try_build(
         }),
     )?;
 
-    let mut base = request.project_defines.clone();
+    let mut base = request.base_defines();
     base.extend(manifest.defines.clone());
     let mut defines = base.clone();
     defines.extend(request.defines.clone());

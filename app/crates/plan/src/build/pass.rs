@@ -154,7 +154,7 @@ fn repeats(
 
 impl Run<'_> {
     pub fn draws_mesh(&self) -> bool {
-        self.pass.draw.as_ref().is_some_and(|draw| draw.mesh.is_some())
+        self.pass.draw.as_ref().is_some_and(|draw| !draw.mesh.0.is_empty())
     }
 
     pub fn repeats_layers(&self) -> bool {

@@ -79,8 +79,14 @@ pub fn plan(run: &Run, programs: &[Arc<Program>]) -> Result<(Draw, Raster, [u32;
 
     let viewport = viewport(run, size)?;
     let blend_constant = numbers.vector("blend_constant", &pass.blend_constant, [0.0; 4])?;
-    let mut draw =
-        Draw { colors, depth, viewport, blend_constant, mesh: None, count: Count::Direct([3, 1]) };
+    let mut draw = Draw {
+        colors,
+        depth,
+        viewport,
+        blend_constant,
+        meshes: Vec::new(),
+        count: Count::Direct([3, 1]),
+    };
     if let Some(written) = &pass.draw {
         geometry(run, written, &mut draw)?;
     }
@@ -90,7 +96,7 @@ pub fn plan(run: &Run, programs: &[Arc<Program>]) -> Result<(Draw, Raster, [u32;
         Cull::Front => Some(wgt::Face::Front),
     };
     let strip_index_format =
-        (pass.topology.is_strip() && draw.mesh.is_some()).then_some(wgt::IndexFormat::Uint32);
+        (pass.topology.is_strip() && run.draws_mesh()).then_some(wgt::IndexFormat::Uint32);
     let raster = Raster {
         targets,
         depth_stencil,
@@ -332,7 +338,7 @@ fn viewport(run: &Run, [width, height]: [u32; 2]) -> Result<Option<[u32; 4]>, Di
 fn geometry(run: &Run, written: &manifest::Draw, draw: &mut Draw) -> Result<(), Diagnostic> {
     let numbers = run.numbers.at("draw");
     let (place, meshes) = (&numbers.place, &run.resources.meshes);
-    if let Some(name) = &written.mesh {
+    for name in &written.mesh.0 {
         let index = meshes.iter().position(|mesh| mesh.name == *name).ok_or_else(|| {
             place.at("mesh").error(format!(
                 "there is no mesh `{name}`{}",
@@ -340,13 +346,16 @@ fn geometry(run: &Run, written: &manifest::Draw, draw: &mut Draw) -> Result<(), 
             ))
         })?;
         let model = &meshes[index].model;
-        let is_chosen = |&index: &usize| {
-            let primitive = &model.primitives[index];
+        let is_chosen = |&at: &usize| {
+            let primitive = &model.primitives[at];
             (written.alpha.0.is_empty()
-                || written.alpha.0.contains(&model.materials[primitive.material].alpha_mode))
+                || written
+                    .alpha
+                    .0
+                    .contains(&meshes[index].materials[primitive.material].alpha_mode))
                 && written.skinned.is_none_or(|skinned| skinned == primitive.skin.is_some())
         };
-        draw.mesh = Some((index, (0..model.primitives.len()).filter(is_chosen).collect()));
+        draw.meshes.push((index, (0..model.primitives.len()).filter(is_chosen).collect()));
         place.at("indirect").require(
             written.indirect.is_none() || model.primitives.len() == 1,
             || {
@@ -357,14 +366,13 @@ fn geometry(run: &Run, written: &manifest::Draw, draw: &mut Draw) -> Result<(), 
             },
         )?;
     }
-    let sources =
-        [written.vertices.is_some(), written.mesh.is_some() || written.indirect.is_some()];
+    let sources = [written.vertices.is_some(), run.draws_mesh() || written.indirect.is_some()];
     place.require(sources[0] != sources[1], || {
         "`draw` takes either `vertices`, or a `mesh` or `indirect`".to_owned()
     })?;
     draw.count = match &written.indirect {
         Some(name) => {
-            run.indirect(&numbers, name, &written.offset, if draw.mesh.is_some() { 5 } else { 4 })?
+            run.indirect(&numbers, name, &written.offset, if run.draws_mesh() { 5 } else { 4 })?
         }
         None => {
             let count = |key, number| numbers.whole_or(key, number, 0..=i32::MAX as u32, 1);

@@ -86,11 +86,7 @@ impl Resources {
                 Diagnostic::error(message)
             });
         }
-        let bytes = resources.list.iter().map(|resource| match &resource.kind {
-            ResourceKind::Texture(texture) => texture.layout.bytes(),
-            ResourceKind::Buffer { size } => *size,
-        });
-        let total: u64 = bytes.sum();
+        let total: u64 = resources.list.iter().map(Resource::bytes).sum();
         root.at("textures").require(total <= MAX_BYTES, || {
             format!(
                 "the textures and buffers need {} MiB, which is over the limit of {} MiB",

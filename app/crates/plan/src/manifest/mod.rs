@@ -187,7 +187,7 @@ pub enum BuiltInShape {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Mesh {
-    /// An OBJ, glTF or GLB file.
+    /// An OBJ, glTF, GLB, MDL or MD2 file.
     pub file: Option<String>,
     pub shape: Option<BuiltInShape>,
     /// How finely a shape is divided.
@@ -203,4 +203,25 @@ pub struct Mesh {
     /// Degrees about X, then Y, then Z.
     pub rotate: Option<Many<Number>>,
     pub translate: Option<Many<Number>>,
+    /// Which of an MDL or MD2 model's skins, from 0.
+    pub skin: Option<Number>,
+    /// Goes over each of the mesh's own materials.
+    #[serde(default)]
+    pub material: Material,
+    /// Whether the rays of `halflight::ray` meet it.
+    pub traced: Option<Number>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Material {
+    /// Linear red, green and blue, and perhaps alpha.
+    pub base_color: Option<Many<Number>>,
+    /// An image for the base colour.
+    pub texture: Option<String>,
+    pub alpha: Option<crate::asset::AlphaMode>,
+    pub alpha_cutoff: Option<Number>,
+    pub emissive: Option<Many<Number>>,
+    pub metallic: Option<Number>,
+    pub roughness: Option<Number>,
 }

@@ -112,7 +112,9 @@ pub struct Draw {
     /// For a draw with no vertex buffer.
     pub vertices: Option<Number>,
     pub instances: Option<Number>,
-    pub mesh: Option<String>,
+    /// One mesh, or several to draw in turn.
+    #[serde(default)]
+    pub mesh: Many<String>,
     /// Only the mesh's primitives with these alpha modes.
     #[serde(default)]
     pub alpha: Many<AlphaMode>,

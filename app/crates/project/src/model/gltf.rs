@@ -91,6 +91,7 @@ pub fn decode(bytes: &[u8], read: &mut Reader) -> Result<Model, String> {
             rotation: Quat::from_array(rotation).normalize(),
             scale: scale.into(),
             weights,
+            ..Node::default()
         });
     }
     for skin in document.skins() {

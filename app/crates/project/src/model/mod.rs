@@ -3,6 +3,9 @@
 mod accessor;
 mod gltf;
 mod gltf_material;
+mod keyframed;
+mod md2;
+mod mdl;
 mod obj;
 
 use std::path::Path;
@@ -19,15 +22,19 @@ const MAX_VERTICES: usize = 1 << 24;
 pub type Reader<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;
 
 pub fn is_model(path: impl AsRef<Path>) -> bool {
-    has_extension(path, &["obj", "gltf", "glb"])
+    has_extension(path, &["obj", "gltf", "glb", "mdl", "md2"])
 }
 
 pub fn decode(path: &str, bytes: &[u8], read: &mut Reader) -> Result<Model, String> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let model = match is_model(path) {
         true if has_extension(path, &["obj"]) => obj::decode(bytes, read)?,
+        true if has_extension(path, &["mdl"]) => mdl::decode(bytes, read)?,
+        true if has_extension(path, &["md2"]) => md2::decode(bytes, read)?,
         true => gltf::decode(bytes, read)?,
-        false => return Err("a model is an `.obj`, `.gltf` or `.glb` file".to_owned()),
+        false => {
+            return Err("a model is an `.obj`, `.gltf`, `.glb`, `.mdl` or `.md2` file".to_owned());
+        }
     };
     check_size(model.primitives.iter().map(|primitive| primitive.geometry.vertices.len()).sum())?;
     if model.primitives.is_empty() {

@@ -166,12 +166,7 @@ fn material(source: &tobj::Material, read: &mut Reader, warnings: &mut Vec<Strin
             })
             .ok()?;
         let sampler = Sampler { address: [Address::Repeat; 3], ..Sampler::default() };
-        Some(MaterialTexture {
-            image: Arc::new(image),
-            sampler,
-            uv_set: 0,
-            transform: glam::Affine2::IDENTITY,
-        })
+        Some(MaterialTexture::plain(Arc::new(image), sampler))
     };
     let number =
         |key: &str| source.unknown_param.get(key).and_then(|text| text.parse::<f32>().ok());

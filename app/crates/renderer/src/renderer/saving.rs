@@ -83,14 +83,18 @@ impl Renderer {
         mut after: impl FnMut(&mut Self, &Step),
     ) -> Result<(), Error> {
         let plan = &prepared.plan;
-        let state =
-            &if plan.history().next().is_some() { state.at_index(state.index()) } else { *state };
+        let state = &plan.in_whole_frames(state);
         self.guarded(prepared, |this| {
             this.forget_contents();
-            let schedule = this.schedule(plan, state, &Vec::from_iter(0..plan.resources.len()));
+            let schedule = this.schedule(
+                plan,
+                state,
+                &Vec::from_iter(0..plan.resources.len()),
+                plan.steps.len(),
+            );
             let mut start = 0;
             for steps in plan.steps.chunk_by(|a, b| a.pass == b.pass) {
-                this.submit(prepared, state, &schedule, start..start + steps.len(), true)?;
+                this.submit(prepared, state, &schedule, start..start + steps.len(), true, None)?;
                 after(this, &steps[steps.len() - 1]);
                 start += steps.len();
             }

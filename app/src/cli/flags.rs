@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use halflight_compiler::Define;
 use halflight_live::Options;
-use halflight_plan::FrameState;
 use halflight_plan::traced::HARDWARE_RAYS;
+use halflight_plan::{FrameState, PassMode};
 use halflight_project::compare::Tolerance;
 
 /// The longest side of a viewport that any adapter has.
@@ -26,6 +26,12 @@ pub struct Flags {
     /// Replace a mesh or texture; linear:FILE reads an image as data
     #[arg(long = "asset", value_name = "NAME=FILE", value_parser = assignment)]
     assets: Vec<(String, String)>,
+    /// Leave a pass out
+    #[arg(long, value_name = "PASS")]
+    mute: Vec<String>,
+    /// Draw only the edges of a pass's triangles
+    #[arg(long, value_name = "PASS")]
+    wireframe: Vec<String>,
     /// The moment to show [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = |text: &str| number(text, 0.0, 1e9))]
     time: Option<f64>,
@@ -58,6 +64,10 @@ impl Flags {
             values: self.values.clone(),
             defines: self.defines.iter().cloned().chain(rays).collect(),
             assets: self.assets.iter().cloned().collect(),
+            pass_modes: [(&self.wireframe, PassMode::Wireframe), (&self.mute, PassMode::Muted)]
+                .into_iter()
+                .flat_map(|(names, mode)| names.iter().map(move |name| (name.clone(), mode)))
+                .collect(),
             time: self.time,
             fps: self.fps,
             size: self.size,

@@ -7,10 +7,12 @@ mod constants;
 mod diff;
 mod eval;
 mod flags;
+mod library;
 mod list;
 mod new;
 mod open;
 mod preset;
+mod probe;
 mod profile;
 mod render;
 mod replay;
@@ -52,7 +54,9 @@ enum Command {
     Constants(constants::Arguments),
     Render(render::Arguments),
     Eval(eval::Arguments),
+    Probe(Box<probe::Arguments>),
     Profile(profile::Arguments),
+    Library(library::Arguments),
     #[command(subcommand)]
     Preset(preset::Arguments),
     Apply(apply::Arguments),
@@ -80,6 +84,8 @@ pub fn run() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Eval(arguments)) => eval::run(&arguments),
         Some(Command::Profile(arguments)) => profile::run(&arguments),
+        Some(Command::Probe(arguments)) => probe::run(&arguments),
+        Some(Command::Library(arguments)) => library::run(&arguments),
         Some(Command::Preset(arguments)) => preset::run(&arguments),
         Some(Command::Apply(arguments)) => apply::run(&arguments),
         Some(Command::Capture(arguments)) => capture::run(&arguments),

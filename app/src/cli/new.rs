@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use halflight_live::{Failure, Job, Options};
+use halflight_live::{Failure, Options, project_from};
 use halflight_project::scaffold::{Contents, templates};
 
 /// Start a project to edit, in an empty folder
@@ -23,15 +23,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         Some(name) if templates().contains(name) && !std::path::Path::new(name).exists() => {
             Contents::of_template(name)?
         }
-        Some(scene) => {
-            let options = Options::default();
-            let mut job = Job::new(super::open_scene(scene, &options)?, &options)?;
-            let build = job.build(None);
-            if build.has_errors() && job.workspace.scene.capture.is_none() {
-                return Err(Failure(build.diagnostics));
-            }
-            Contents::of_scene(&job.workspace.scene, &job.workspace.snapshot.record())?
-        }
+        Some(scene) => project_from(super::open_scene(scene, &Options::default())?)?,
         None => Contents::of_template(arguments.template.as_deref().unwrap_or("fullscreen"))?,
     };
     contents

@@ -157,7 +157,7 @@ fn write_still(
         images::encode_png(picture.size, &picture.bytes)
     } else if has_extension(path, &["exr"]) {
         let texels = renderer.texels(region)?;
-        images::encode_exr(texels.size, &texels.values)
+        images::encode_exr(texels.size, texels.values())
     } else {
         Ok(renderer.bytes(region)?)
     };

@@ -26,7 +26,8 @@ enum Meaning {
 }
 
 fn meaning(path: &Path, outline: &Outline) -> Meaning {
-    let textures = outline.targets.iter().filter(|target| target.is_texture && !target.is_output);
+    let textures =
+        outline.targets.iter().filter(|target| target.layout.is_some() && !target.is_output);
     match path {
         _ if has_extension(path, &["json"]) => Meaning::Preset,
         _ if is_model(path) && outline.is_lone => Meaning::Asset(vec![HOST_MODEL.to_owned()]),

@@ -94,12 +94,12 @@ fn targets(ui: &mut Ui, bench: &Bench) {
         let is_shown = shown.as_ref().map_or(target.is_output, |name| *name == target.name);
         let icon = if target.is_history {
             Icon::History
-        } else if target.is_texture {
+        } else if target.layout.is_some() {
             Icon::Image
         } else {
             Icon::Database
         };
-        let sense = if target.is_texture { Sense::click() } else { Sense::hover() };
+        let sense = if target.layout.is_some() { Sense::click() } else { Sense::hover() };
         let (_, response) =
             item(ui, icon, &target.name, if is_shown { theme::ACCENT } else { theme::TEXT }, sense);
         let history = if target.is_history { "\nHistory: kept from frame to frame" } else { "" };

@@ -7,6 +7,7 @@ use naga::ShaderStage;
 
 use crate::catalogue::{Bound, Catalogue, Listings, Supplied};
 use crate::program::History;
+use crate::trace::Tracing;
 use crate::wgsl::evaluate::Evaluator;
 use crate::wgsl::link::Linked;
 use crate::wgsl::unit::{ItemId, Loader, Unit};
@@ -94,6 +95,21 @@ impl Shader {
         unit.items_of(unit.root()).filter_map(entry).collect()
     }
 
+    fn reached_functions(&self, entry: &Entry) -> impl Iterator<Item = ItemId> {
+        let others = self.unit.reach_all([entry.id]).into_iter().filter(|&id| id != entry.id);
+        others.chain([entry.id]).filter(|&id| self.unit.item(id).is_function())
+    }
+
+    /// The keys of the functions that an entry point can reach, and last its own.
+    pub fn functions(&self, entry: &Entry) -> Vec<String> {
+        self.reached_functions(entry).map(|id| self.unit.key(id)).collect()
+    }
+
+    /// An entry point and all that it reaches as one text, with the catalogue's values.
+    pub fn composed(&self, entry: &Entry, catalogue: &Catalogue) -> String {
+        crate::wgsl::composed::composed(&self.unit, entry.id, &catalogue.bound(self).initializers)
+    }
+
     pub fn switches(&self) -> BTreeMap<String, Switch> {
         let own = &self.unit.modules[self.unit.root()].scan.defines;
         let mut switches = BTreeMap::new();
@@ -164,12 +180,18 @@ impl Compiler {
         entry: &Entry,
         catalogue: &Catalogue,
         mode: Mode,
+        tracing: Option<&Tracing>,
     ) -> Result<Arc<Program>, Diagnostic> {
-        let key = crate::digest(&(shader.identity, &entry.name, mode));
+        let key = crate::digest(&(shader.identity, &entry.name, mode, tracing));
+        let tracing = tracing.map(|Tracing { function, outlet }| {
+            let id = shader.reached_functions(entry).find(|&id| shader.unit.key(id) == *function);
+            Tracing { function: shader.unit.linked_name(id.unwrap_or(entry.id)), outlet: *outlet }
+        });
         let program = self.histories.get(key, History::default).compile(
             catalogue.bound(shader),
             entry.id,
             mode,
+            tracing.as_ref(),
         );
         program.map_err(|error| self.check(shader, catalogue).err().unwrap_or(error))
     }

@@ -12,6 +12,7 @@ mod program;
 mod settings;
 mod shape;
 mod sources;
+pub mod trace;
 mod wgsl;
 
 pub use annotation::{Hints, Range, Widget};
@@ -24,7 +25,9 @@ pub use program::{Code, Mode, Program};
 pub use settings::{Given, Layer, Setting};
 pub use shape::{Field, Scalar, Shape};
 pub use sources::{Define, Defines, Import, SourceFile, Sources};
+pub use wgsl::docs::{ItemDoc, ModuleDoc, document};
 pub use wgsl::evaluate::{evaluate_expression, names_in};
+pub use wgsl::highlight::{Syntax, highlight};
 pub use wgsl::names::demangle;
 pub use wgsl::rewrite::rewrite_value;
 pub use wgsl::scan::declared_import_path;

@@ -1,15 +1,18 @@
 //! One entry point, compiled: the code for a pipeline and the values that it reads.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use naga::ShaderStage;
 
 use crate::catalogue::Bound;
+use crate::ir::instrument::instrument;
 use crate::ir::lift::{self, Outline, Sites};
 use crate::ir::{self, guard, reflect};
+use crate::trace::{self, Tracing};
 use crate::wgsl::link::Linked;
 use crate::wgsl::live::{EntryText, link_entry};
-use crate::wgsl::unit::ItemId;
+use crate::wgsl::unit::{ItemId, Unit};
 use crate::{Binding, Diagnostic, Location, Scalar, Varying};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +41,21 @@ impl Code {
     /// Each stage of a pipeline has a bind group of its own.
     pub fn group(&self) -> u32 {
         group(self.stage)
+    }
+
+    /// Whether a fragment entry gives its own depth.
+    pub fn writes_depth(&self) -> bool {
+        let is_depth = |binding: &Option<_>| {
+            *binding == Some(naga::Binding::BuiltIn(naga::BuiltIn::FragDepth))
+        };
+        self.module.entry_points[0].function.result.as_ref().is_some_and(|result| {
+            match &self.module.types[result.ty].inner {
+                naga::TypeInner::Struct { members, .. } => {
+                    members.iter().any(|it| is_depth(&it.binding))
+                }
+                _ => is_depth(&result.binding),
+            }
+        })
     }
 
     /// The type of the entry point's `let` of this name, if it is one that values can have.
@@ -77,6 +95,8 @@ pub struct Program {
     pub variables: Vec<Option<(String, Location)>>,
     /// The entry point's name in the source.
     pub location: Location,
+    /// What its record means, if it is traced.
+    pub trace: Option<Arc<trace::Map>>,
 }
 
 struct Parsed {
@@ -84,13 +104,45 @@ struct Parsed {
     module: naga::Module,
     outline: Outline,
     loops: Vec<naga::Span>,
+    /// If it is traced: the linked names of its functions, and their sites.
+    traced: Option<(Vec<String>, Vec<trace::Site<naga::Span>>)>,
 }
 
 impl Parsed {
-    fn new(linked: &Linked) -> Result<Self, Diagnostic> {
+    /// `tracing` has the function by its linked name.
+    fn new(linked: &Linked, tracing: Option<&Tracing>) -> Result<Self, Diagnostic> {
         let mut module = linked.parse()?;
+        let traced = tracing.map(|it| instrument(&mut module, linked, &it.function, it.outlet));
         let (outline, loops) = (Outline::new(&module), guard::loops(&mut module));
-        Ok(Self { text: crate::digest(&linked.text), module, outline, loops })
+        Ok(Self { text: crate::digest(&linked.text), module, outline, loops, traced })
+    }
+
+    fn trace_map(&self, unit: &Unit, linked: &Linked, recorded: &str) -> Option<trace::Map> {
+        let (names, sites) = self.traced.as_ref()?;
+        let known: HashMap<_, _> = unit
+            .items()
+            .filter(|&id| unit.item(id).is_function())
+            .map(|id| (unit.linked_name(id), id))
+            .collect();
+        let function = |name: &String| {
+            let id = *known.get(name)?;
+            let module = &unit.modules[id.module];
+            let extent = Location::new(&module.scan.file, module.span(&unit.item(id).tokens));
+            Some(trace::Function { key: unit.key(id), location: unit.locate(id), extent })
+        };
+        let functions: Vec<_> = names.iter().map(function).collect::<Option<_>>()?;
+        let place = |site: &trace::Site<naga::Span>| {
+            let trace::Site { name, kind, function, location, shape, leaves } = site.clone();
+            let location =
+                linked.locate(location).unwrap_or_else(|| functions[function].location.clone());
+            trace::Site { name, kind, function, location, shape, leaves }
+        };
+        let sites = sites.iter().map(place).collect();
+        Some(trace::Map {
+            function: names.iter().position(|name| name == recorded)?,
+            functions,
+            sites,
+        })
     }
 }
 
@@ -111,18 +163,19 @@ impl History {
         bound: &Bound,
         entry: ItemId,
         mode: Mode,
+        tracing: Option<&Tracing>,
     ) -> Result<Arc<Program>, Diagnostic> {
         if let Some((_, program)) = self.program.as_ref().filter(|(from, _)| *from == bound.digest)
         {
             return Ok(program.clone());
         }
         let program = match mode {
-            Mode::Baked => self.build(bound, entry, mode, false),
+            Mode::Baked => self.build(bound, entry, mode, false, tracing),
             // A run-time value in place of a constant can change an expression's type: in
             // `mask & (1 << SHIFT)` the 1 is no longer abstract. Lifting alone still works there.
             Mode::Live => self
-                .build(bound, entry, mode, true)
-                .or_else(|_| self.build(bound, entry, mode, false)),
+                .build(bound, entry, mode, true, tracing)
+                .or_else(|_| self.build(bound, entry, mode, false, tracing)),
         };
         let program = Arc::new(program?);
         self.program = Some((bound.digest, program.clone()));
@@ -135,6 +188,7 @@ impl History {
         entry: ItemId,
         mode: Mode,
         direct: bool,
+        tracing: Option<&Tracing>,
     ) -> Result<Program, Diagnostic> {
         let unit = &bound.unit;
         let values = (mode == Mode::Live).then_some(&bound.values);
@@ -147,12 +201,12 @@ impl History {
             }
         }
         let EntryText { linked, mut words, mut folded } =
-            link_entry(unit, entry, &initializers, values, direct);
+            link_entry(unit, entry, &initializers, values, direct, tracing.is_some());
 
         let mut sites = self.sites.clone();
         let fresh = match &self.parsed {
             Some(last) if last.text == crate::digest(&linked.text) => None,
-            _ => Some(Parsed::new(&linked)?),
+            _ => Some(Parsed::new(&linked, tracing)?),
         };
         if let Some(fresh) = fresh.as_ref().filter(|_| mode == Mode::Live) {
             match self.parsed.as_ref().filter(|last| last.outline.digest == fresh.outline.digest) {
@@ -163,8 +217,15 @@ impl History {
                     let parse = |changed: &[ItemId], nudge: Nudge| {
                         let mut initializers = initializers.clone();
                         initializers.extend(changed.iter().map(|&id| (id, nudge.apply(bound, id))));
-                        let text = link_entry(unit, entry, &initializers, values, direct);
-                        let outline = Outline::new(&text.linked.parse().ok()?);
+                        let text = link_entry(
+                            unit,
+                            entry,
+                            &initializers,
+                            values,
+                            direct,
+                            tracing.is_some(),
+                        );
+                        let outline = Parsed::new(&text.linked, tracing).ok()?.outline;
                         (outline.digest == fresh.outline.digest)
                             .then(|| fresh.outline.differences(&outline))
                     };
@@ -196,6 +257,9 @@ impl History {
             loops: loops.collect(),
             variables: code.bindings.iter().map(variable).collect(),
             location: unit.locate(entry),
+            trace: tracing
+                .and_then(|it| parsed.trace_map(unit, &linked, &it.function))
+                .map(Arc::new),
             code: code.clone(),
             words,
         };

@@ -153,8 +153,16 @@ impl Scalar {
 impl Shape {
     /// `None` for a type that holds no plain values of 32 bits or fewer.
     pub(crate) fn from_naga(module: &naga::Module, ty: naga::Handle<naga::Type>) -> Option<Self> {
+        Self::from_inner(module, &module.types[ty].inner, module.types[ty].name.as_ref())
+    }
+
+    pub(crate) fn from_inner(
+        module: &naga::Module,
+        inner: &naga::TypeInner,
+        name: Option<&String>,
+    ) -> Option<Self> {
         use naga::TypeInner as T;
-        Some(match &module.types[ty].inner {
+        Some(match inner {
             T::Scalar(scalar) | T::Atomic(scalar) => Self::Scalar(Scalar::from_naga(*scalar)?),
             T::Vector { size, scalar } => Self::Vector(Scalar::from_naga(*scalar)?, *size as usize),
             T::Matrix { columns, rows, scalar } => Self::Matrix {
@@ -177,7 +185,7 @@ impl Shape {
                     })
                 };
                 Self::Struct {
-                    name: module.types[ty].name.clone()?,
+                    name: name?.clone(),
                     fields: members.iter().map(field).collect::<Option<_>>()?,
                 }
             }
@@ -208,6 +216,19 @@ impl Shape {
 
     /// The components, columns, elements or fields, one level down, with their byte offsets.
     pub fn parts(&self) -> Vec<Field> {
+        self.first_parts(usize::MAX)
+    }
+
+    /// How WGSL names one of the parts of the value at `path`.
+    pub fn path_to(&self, path: &str, part: &Field) -> String {
+        match self {
+            Self::Struct { .. } => format!("{path}.{}", part.name),
+            _ => format!("{path}[{}]", part.name),
+        }
+    }
+
+    /// [`Self::parts`], with no more than `most` of an array's.
+    pub fn first_parts(&self, most: usize) -> Vec<Field> {
         let repeat = |shape: Shape, length: usize, stride: usize| {
             let part =
                 |i: usize| Field { name: i.to_string(), offset: i * stride, shape: shape.clone() };
@@ -221,7 +242,7 @@ impl Shape {
                 repeat(Self::Vector(*scalar, *rows), *columns, stride)
             }
             Self::Array { element, length, stride } => {
-                repeat((**element).clone(), *length, *stride)
+                repeat((**element).clone(), most.min(*length), *stride)
             }
             Self::Struct { fields, .. } => fields.clone(),
         }
@@ -259,6 +280,17 @@ impl Shape {
                 _ => bytes[at..at + 4].copy_from_slice(&scalar.word(number).to_le_bytes()),
             }
         }
+    }
+
+    /// The numbers that [`Self::write_bytes`] would lay out as `bytes`.
+    pub fn read_bytes(&self, bytes: &[u8]) -> Vec<f64> {
+        let read = |(scalar, at): (Scalar, usize)| match scalar {
+            Scalar::F16 => {
+                Some(half::f16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).to_f64())
+            }
+            _ => Some(scalar.from_word(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))),
+        };
+        self.scalars().into_iter().map_while(read).collect()
     }
 
     pub fn to_json(&self, numbers: &[f64]) -> Json {

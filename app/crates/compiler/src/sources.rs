@@ -19,6 +19,12 @@ pub struct SourceFile {
     pub(crate) digest: u64,
 }
 
+impl PartialEq for SourceFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
 impl SourceFile {
     pub fn new(name: &str, module: &str, own: bool, text: &str) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use halflight_compiler::{Diagnostic, Layer, Mode};
 use halflight_plan::{Abilities, Build, FrameState, Request};
+use halflight_project::scaffold::Contents;
 use halflight_project::{Preset, Scene};
 use halflight_renderer::{Gpu, Pipelines, Prepared, Renderer};
 
@@ -64,6 +65,8 @@ impl Job {
             defines: self.preset.defines.clone(),
             assets: self.preset.assets.clone(),
             loop_budget: self.options.loop_budget,
+            pass_modes: self.preset.passes.clone(),
+            probe: None,
             abilities: gpu.map_or_else(Abilities::generous, |gpu| gpu.abilities.clone()),
         }
     }
@@ -183,4 +186,14 @@ impl Rendering {
     pub fn render(&mut self, state: &FrameState, target: usize) -> Result<(), Failure> {
         Ok(self.renderer.render(&self.prepared, state, &[target])?)
     }
+}
+
+/// A project to edit, with the files that a scene uses and its presets. A capture is unpacked.
+pub fn project_from(scene: Scene) -> Result<Contents, Failure> {
+    let mut job = Job::new(scene, &Options::default())?;
+    let build = job.build(None);
+    if build.has_errors() && job.workspace.scene.capture.is_none() {
+        return Err(Failure(build.diagnostics));
+    }
+    Ok(Contents::of_scene(&job.workspace.scene, &job.workspace.snapshot.record())?)
 }

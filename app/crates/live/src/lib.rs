@@ -7,7 +7,9 @@ mod apply;
 pub mod capture;
 mod check;
 mod eval;
+pub mod inspect;
 mod job;
+pub mod library;
 mod options;
 pub mod profile;
 mod session;
@@ -17,11 +19,11 @@ mod workspace;
 pub use apply::Application;
 pub use check::check;
 pub use eval::evaluate;
-pub use job::{Failure, Job, Rendering};
+pub use job::{Failure, Job, Rendering, project_from};
 pub use options::{DEFAULT_SIZE, Options};
 pub use session::{
-    Command, Contrast, Counts, Cue, Export, Notice, Outline, Playback, Reference, Session, Status,
-    Taken, Target, Written,
+    Command, Contrast, Counts, Cue, Draft, Export, Notice, Outline, Playback, Reference, Session,
+    Source, Status, Taken, Target, Written, plain_text,
 };
 pub use watch::Changes;
 pub use workspace::Workspace;

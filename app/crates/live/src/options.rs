@@ -19,6 +19,7 @@ pub struct Options {
     pub defines: Defines,
     /// By name, paths from the current folder.
     pub assets: BTreeMap<String, String>,
+    pub pass_modes: halflight_plan::PassModes,
     pub time: Option<f64>,
     pub fps: Option<f64>,
     pub size: Option<[u32; 2]>,
@@ -58,6 +59,7 @@ impl Options {
             .as_ref()
             .map_or_else(|| Ok(scene.own_values()), |name| scene.presets.load(name))?;
         preset.defines.extend(self.defines.clone());
+        preset.passes.extend(self.pass_modes.clone());
         for (name, asset) in &self.assets {
             // A lone shader has one model, whatever the user calls it.
             let name = if scene.is_lone() && is_model(asset) { HOST_MODEL } else { name };

@@ -38,6 +38,13 @@ impl FrameState {
         (self.time * self.fps).round() as u64
     }
 
+    /// The same state in a viewport that is `scale` times as large.
+    pub fn scaled(&self, scale: f32) -> Self {
+        let [position, click] =
+            [self.mouse.position, self.mouse.click].map(|at| at.map(|x| x * scale));
+        Self { mouse: Mouse { position, click, ..self.mouse }, ..*self }
+    }
+
     /// The same state at the very time of a frame.
     pub fn at_index(&self, index: u64) -> Self {
         Self { time: index as f64 / self.fps, ..*self }

@@ -9,6 +9,7 @@ mod camera;
 mod frame;
 pub mod manifest;
 mod plan;
+mod probe;
 mod schedule;
 pub mod toml_file;
 pub mod traced;
@@ -18,5 +19,8 @@ pub use build::{
 };
 pub use camera::{Camera, CameraKind, Pose};
 pub use frame::{Fill, FrameState, FrameValue, Mouse, Saved, SavedHistory};
+pub use naga::ShaderStage;
 pub use plan::*;
+pub use probe::{Probe, Probed, Shown, Subject};
 pub use schedule::Schedule;
+pub use wgpu_types::TextureFormat;

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use halflight_compiler::{Code, Diagnostic, Location, Overrun, Program, Shape, did_you_mean};
+use halflight_compiler::{
+    Code, Diagnostic, Location, Overrun, Program, Shape, did_you_mean, trace,
+};
 use wgpu_types as wgt;
 
 use crate::asset::{Image, Mesh, TextureSlot};
@@ -27,12 +29,37 @@ pub struct Plan {
     /// In seconds.
     pub duration: f64,
     pub loop_budget: u32,
+    /// How the request's probe is answered, or why it cannot be.
+    pub probed: Option<Result<crate::Probed, Diagnostic>>,
 }
+
+/// What a user has made of a pass, to see what it does.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum PassMode {
+    /// It does not run.
+    Muted,
+    /// Only the edges of its triangles are drawn.
+    Wireframe,
+}
+
+/// By the passes' names.
+pub type PassModes = std::collections::BTreeMap<String, PassMode>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
+    /// No other pass has it.
     pub name: String,
     pub is_active: bool,
+    pub mode: Option<PassMode>,
+    pub is_compute: bool,
+    /// The names of the resources, the last frame's with `_previous`.
+    pub reads: Vec<String>,
+    pub writes: Vec<String>,
+    /// Its last stage's entry point.
+    pub location: Option<Location>,
 }
 
 #[derive(Debug)]
@@ -119,6 +146,15 @@ impl Resource {
             ResourceKind::Texture(texture) => Some(texture),
             ResourceKind::Buffer { .. } => None,
         }
+    }
+
+    /// Whether it is the scene's own, and not hidden behind a file or part of a trace.
+    pub fn is_listed(&self) -> bool {
+        !self.is_replaced && !self.is_for_tracing()
+    }
+
+    pub(crate) fn is_for_tracing(&self) -> bool {
+        [trace::RECORD, trace::SHOWN].contains(&self.name.as_str())
     }
 
     pub fn bytes(&self) -> u64 {
@@ -270,6 +306,17 @@ pub struct Draw {
     pub count: Count<[u32; 2]>,
 }
 
+pub(crate) fn find_pass<'a>(
+    mut passes: impl Iterator<Item = &'a Pass> + Clone,
+    name: &str,
+) -> Result<usize, Diagnostic> {
+    let names: Vec<_> = passes.clone().map(|pass| pass.name.as_str()).collect();
+    passes.position(|pass| pass.name == name).ok_or_else(|| {
+        Diagnostic::error(format!("there is no pass `{name}`{}", did_you_mean(name, &names)))
+            .note(format!("the scene has: {}", names.join(", ")))
+    })
+}
+
 impl Step {
     /// The meshes that it draws, each with which of its primitives.
     pub fn meshes(&self) -> &[(usize, Vec<usize>)] {
@@ -294,6 +341,20 @@ impl Plan {
                 .note(format!("the scene has: {}", names.join(", ")))
             },
         )
+    }
+
+    pub fn pass(&self, name: &str) -> Result<usize, Diagnostic> {
+        find_pass(self.passes.iter(), name)
+    }
+
+    /// The type that shaders give a buffer. An array of run-time length has the length 0.
+    pub fn contents(&self, buffer: usize) -> Option<&Shape> {
+        let stages = self.steps.iter().flat_map(|step| &step.stages);
+        let variables =
+            stages.flat_map(|stage| stage.program.code.bindings.iter().zip(&stage.bound));
+        let own = variables
+            .filter(|(_, bound)| matches!(bound, Bound::Buffer(view) if view.resource == buffer));
+        own.min_by_key(|(binding, _)| !binding.writes)?.0.contents.as_ref()
     }
 
     /// The meshes that rays meet.

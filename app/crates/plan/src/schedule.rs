@@ -12,7 +12,7 @@ use crate::{Attachment, Bound, FrameState, Plan, Step, View, Work};
 
 #[derive(Debug)]
 pub struct Schedule {
-    /// For each step, whether it runs.
+    /// For each step up to where the frame is cut, whether it runs.
     pub runs: Vec<bool>,
     /// For each resource that is made again, the signature that it ends with.
     pub remade: Vec<Option<u64>>,
@@ -67,8 +67,7 @@ impl Schedule {
             inputs.push(read);
         }
 
-        let mut schedule =
-            Self { runs: vec![false; plan.steps.len()], remade: vec![None; current.len()] };
+        let mut schedule = Self { runs: vec![false; end], remade: vec![None; current.len()] };
         let mut pending: Vec<_> =
             wanted.iter().copied().filter(|&r| held[r] != Some(current[r])).collect();
         while let Some(resource) = pending.pop() {

@@ -105,10 +105,13 @@ pub fn encode_png([width, height]: [u32; 2], bytes: &[u8]) -> Result<Vec<u8>, St
 }
 
 /// From linear RGBA, as 32-bit floats.
-pub fn encode_exr([width, height]: [u32; 2], values: &[[f64; 4]]) -> Result<Vec<u8>, String> {
+pub fn encode_exr(
+    [width, height]: [u32; 2],
+    values: impl Iterator<Item = [f64; 4]>,
+) -> Result<Vec<u8>, String> {
+    let values: Vec<_> = values.map(|texel| texel.map(|value| value as f32)).collect();
     use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage};
-    let texel =
-        |Vec2(x, y): Vec2<usize>| values[y * width as usize + x].map(|value| value as f32).into();
+    let texel = |Vec2(x, y): Vec2<usize>| values[y * width as usize + x].into();
     let channels = SpecificChannels::rgba::<f32, f32, f32, f32>(texel);
     // Lines in order, so that the same picture gives the same bytes.
     let image = exr::prelude::Image::from_encoded_channels(

@@ -8,7 +8,7 @@ use halflight_compiler::{
     Defines, Diagnostic, Given, Layer, Location, Setting, SourceFile, did_you_mean,
 };
 use halflight_plan::manifest::DefineSchema;
-use halflight_plan::{Pose, toml_file};
+use halflight_plan::{PassModes, Pose, toml_file};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,9 @@ pub struct Preset {
     /// Files that replace textures and meshes, by their paths from the project's folder.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub assets: BTreeMap<String, String>,
+    /// The passes that are muted, or drawn as wireframes.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub passes: PassModes,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub camera: Option<Pose>,
     /// In seconds.
@@ -52,6 +55,7 @@ impl Default for Preset {
             constants: BTreeMap::new(),
             defines: Defines::new(),
             assets: BTreeMap::new(),
+            passes: PassModes::new(),
             camera: None,
             time: None,
             file: None,

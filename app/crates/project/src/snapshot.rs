@@ -74,6 +74,8 @@ pub struct Snapshot {
     shapes: HashMap<(BuiltInShape, u32), (Arc<Model>, bool)>,
     /// The embedded modules that a file stands in for, with that file's name.
     replaced: BTreeMap<String, String>,
+    /// By real path, what is read in place of a file.
+    overlays: BTreeMap<PathBuf, Arc<[u8]>>,
 }
 
 impl Snapshot {
@@ -91,6 +93,7 @@ impl Snapshot {
             models: HashMap::new(),
             shapes: HashMap::new(),
             replaced: BTreeMap::new(),
+            overlays: BTreeMap::new(),
         }
     }
 
@@ -141,10 +144,12 @@ impl Snapshot {
     fn entry(&mut self, key: &Key) -> &mut Entry {
         let root = self.roots.get(key.0).unwrap_or(&ANYWHERE);
         let entry = self.entries.entry(key.clone()).or_insert_with(|| {
-            let contents = root.read(&key.1);
+            let paths = root.disk_path(&key.1).map(through_links).unwrap_or_default();
+            let overlay = paths.last().and_then(|real| self.overlays.get(real));
             Entry {
-                contents,
-                paths: root.disk_path(&key.1).map(through_links).unwrap_or_default(),
+                contents: overlay
+                    .map_or_else(|| root.read(&key.1), |bytes| Ok(Some(bytes.clone()))),
+                paths,
                 is_used: true,
                 text: None,
             }
@@ -280,6 +285,19 @@ impl Snapshot {
             self.indexes.fill_with(|| None);
         }
         differs || must_search
+    }
+
+    /// From now on, these are read in place of the files at their real paths.
+    pub fn lay_over(&mut self, overlays: BTreeMap<PathBuf, Arc<[u8]>>) {
+        if overlays != self.overlays {
+            let old = std::mem::replace(&mut self.overlays, overlays);
+            self.refresh(&old.into_keys().chain(self.overlays.keys().cloned()).collect());
+        }
+    }
+
+    /// The shaders and the manifest that are held, each with its real path if it is on disk.
+    pub fn texts(&self) -> impl Iterator<Item = (&Arc<SourceFile>, Option<&PathBuf>)> {
+        self.entries.values().filter_map(|entry| Some((entry.text.as_ref()?, entry.paths.last())))
     }
 
     pub fn watch_list(&self) -> WatchList {

@@ -36,6 +36,8 @@ pub(crate) enum Rows {
     All,
     SourceFrom(u32),
     TargetFrom(u32),
+    /// The target is the part of one layer that begins at this texel, scaled by this.
+    Part([u32; 2], [f32; 2]),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -216,12 +218,14 @@ impl Blitter {
         let (size, target_size) =
             (source.size_at(from.mip).map(|n| n as f32), target.size_at(to.mip).map(|n| n as f32));
         let (scale, slice, offset) = match rows {
-            Rows::All => ([0, 1, 2].map(|axis| size[axis] / target_size[axis]), to.layer, 0.0),
-            Rows::SourceFrom(row) => ([1.0; 3], from.layer, row as f32),
-            Rows::TargetFrom(row) => ([1.0; 3], from.layer, -(row as f32)),
+            Rows::All => ([0, 1, 2].map(|axis| size[axis] / target_size[axis]), to.layer, [0.0; 2]),
+            Rows::SourceFrom(row) => ([1.0; 3], from.layer, [0.0, row as f32]),
+            Rows::TargetFrom(row) => ([1.0; 3], from.layer, [0.0, -(row as f32)]),
+            Rows::Part(corner, [x, y]) => ([x, y, 1.0], from.layer, corner.map(|at| at as f32)),
         };
         let gain = if source.format == TextureFormat::Rgba8Unorm { 255.0 } else { 1.0 };
-        let parameters = [scale[0], scale[1], scale[2], slice as f32, 0.0, offset, gain, 0.0];
+        let parameters =
+            [scale[0], scale[1], scale[2], slice as f32, offset[0], offset[1], gain, 0.0];
         let parameters =
             gpu.buffer_with("blit", bytemuck::cast_slice(&parameters), wgpu::BufferUsages::UNIFORM);
         let dimension =

@@ -93,6 +93,7 @@ impl Gpu {
                 limits,
                 format: Arc::new(format),
                 has_ray_queries: features.contains(RAY_QUERIES),
+                has_wireframe: features.contains(wgpu::Features::POLYGON_MODE_LINE),
             },
         })
     }

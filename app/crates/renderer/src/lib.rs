@@ -15,7 +15,7 @@ mod storage;
 
 pub use gpu::{Gpu, describe};
 pub use pipelines::{Pipelines, Prepared};
-pub use readback::{Picture, Region, Texels};
+pub use readback::{Picture, Region, Texels, Window};
 pub use renderer::Renderer;
 
 use halflight_compiler::Diagnostic;

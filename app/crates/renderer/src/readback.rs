@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use halflight_compiler::Scalar;
 use wgpu::{BufferUsages, TextureFormat, TextureSampleType as Sample};
 
 use crate::Error;
@@ -29,13 +30,40 @@ pub struct Picture {
     pub bytes: Vec<u8>,
 }
 
-/// RGBA as a shader would read it, top row first. An `f64` holds any format's values exactly.
+/// Which texels of a layer to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Window {
+    Whole,
+    Texel([u32; 2]),
+    /// Evenly spread ones, no more than so many to a side.
+    Sparse(u32),
+}
+
+/// RGBA as a shader would read it, top row first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texels {
     pub size: [u32; 2],
-    pub values: Vec<[f64; 4]>,
+    /// The bits of each value.
+    pub words: Vec<[u32; 4]>,
+    pub scalar: Scalar,
     /// How many of the four the format has.
     pub channels: usize,
+}
+
+impl Texels {
+    /// An `f64` holds any format's values exactly.
+    pub fn values(&self) -> impl Iterator<Item = [f64; 4]> {
+        self.words.iter().map(|words| words.map(|word| self.scalar.from_word(word)))
+    }
+
+    /// The channels that the format has, of one texel.
+    pub fn at(&self, [x, y]: [u32; 2]) -> Option<Vec<f64>> {
+        let words = self
+            .words
+            .get(y as usize * self.size[0] as usize + x as usize)
+            .filter(|_| x < self.size[0])?;
+        Some(words[..self.channels].iter().map(|&word| self.scalar.from_word(word)).collect())
+    }
 }
 
 /// Keeps its staging texture and buffer, since the viewport is read at one size again and again.
@@ -70,10 +98,13 @@ impl Reader {
         region: Region,
         alpha: bool,
     ) -> Result<Picture, Error> {
-        let (size, bytes) =
-            self.convert(tools, storage, region, Conversion::Display { alpha }, |_| {
-                TextureFormat::Rgba8Unorm
-            })?;
+        let (size, bytes) = self.convert(
+            tools,
+            storage,
+            (region, Window::Whole),
+            Conversion::Display { alpha },
+            |_| TextureFormat::Rgba8Unorm,
+        )?;
         Ok(Picture { size, bytes })
     }
 
@@ -82,26 +113,25 @@ impl Reader {
         tools: &mut Tools,
         storage: &Storage,
         region: Region,
+        window: Window,
     ) -> Result<Texels, Error> {
         let wide = |format| match sample_type(format) {
             Sample::Sint => TextureFormat::Rgba32Sint,
             Sample::Uint => TextureFormat::Rgba32Uint,
             _ => TextureFormat::Rgba32Float,
         };
-        let (size, bytes) = self.convert(tools, storage, region, Conversion::Copy, wide)?;
+        let (size, bytes) =
+            self.convert(tools, storage, (region, window), Conversion::Copy, wide)?;
         let format = storage.surface().layout.format;
-        let value = |word: u32| match sample_type(format) {
-            Sample::Sint => f64::from(word as i32),
-            Sample::Uint => f64::from(word),
-            _ => f64::from(f32::from_bits(word)),
+        let scalar = match sample_type(format) {
+            Sample::Sint => Scalar::I32,
+            Sample::Uint => Scalar::U32,
+            _ => Scalar::F32,
         };
-        let values = bytes
-            .chunks_exact(16)
-            .map(|texel| bytemuck::pod_read_unaligned::<[u32; 4]>(texel).map(value))
-            .collect();
         Ok(Texels {
             size,
-            values,
+            words: bytemuck::pod_collect_to_vec(&bytes),
+            scalar,
             channels: if format.has_color_aspect() { format.components().into() } else { 1 },
         })
     }
@@ -128,7 +158,7 @@ impl Reader {
         &mut self,
         tools: &mut Tools,
         storage: &Storage,
-        region: Region,
+        (region, window): (Region, Window),
         conversion: Conversion,
         format: impl Fn(TextureFormat) -> TextureFormat,
     ) -> Result<([u32; 2], Vec<u8>), Error> {
@@ -139,7 +169,32 @@ impl Reader {
         };
         let layers = layers(surface, region)?;
         let [width, height, _] = surface.layout.size_at(region.mip);
-        let size = [width, height * layers.len() as u32];
+        let (size, part) = match window {
+            Window::Whole => ([width, height * layers.len() as u32], None),
+            Window::Texel([x, y]) if x < width && y < height => {
+                ([1, 1], Some(Rows::Part([x, y], [1.0; 2])))
+            }
+            Window::Texel([x, y]) => {
+                return Err(Error::Request(format!(
+                    "{x},{y} is outside the texture, which is {width}×{height}"
+                )));
+            }
+            Window::Sparse(longest) => {
+                let size = [width, height].map(|side| {
+                    (side * longest.min(width.max(height))).div_ceil(width.max(height))
+                });
+                (
+                    size,
+                    Some(Rows::Part(
+                        [0, 0],
+                        [width as f32 / size[0] as f32, height as f32 / size[1] as f32],
+                    )),
+                )
+            }
+        };
+        // A small read leaves the viewport's staging texture and buffer for the next frame.
+        let mut aside = Self::default();
+        let this = if part.is_some() { &mut aside } else { self };
         if size[1] > tools.gpu.abilities.limits.max_texture_dimension_2d {
             return Err(Error::Request(format!(
                 "all its layers together are {} texels high, which is too many; choose a layer",
@@ -147,7 +202,7 @@ impl Reader {
             )));
         }
         let layout = flat(format(surface.layout.format), size);
-        let kept = self.surface.take().filter(|kept| kept.layout == layout);
+        let kept = this.surface.take().filter(|kept| kept.layout == layout);
         let target =
             kept.unwrap_or_else(|| Surface::new(tools.gpu, "read back", layout, Surface::USAGE));
         for (layer, row) in layers.zip(0..) {
@@ -159,12 +214,12 @@ impl Reader {
                 tools.gpu,
                 tools.encoder,
                 sides,
-                Rows::TargetFrom(row * height),
+                part.unwrap_or(Rows::TargetFrom(row * height)),
                 conversion,
             );
         }
-        let bytes = self.copy_out(tools, &target, 0, 0..1)?;
-        self.surface = Some(target);
+        let bytes = this.copy_out(tools, &target, 0, 0..1)?;
+        this.surface = Some(target);
         Ok((size, bytes))
     }
 

@@ -1,6 +1,7 @@
 //! Keeps the resources from frame to frame and from plan to plan, and runs what a frame needs.
 
 mod saving;
+mod stages;
 mod timing;
 
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ use wgpu::BufferUsages;
 use crate::blit::Blitter;
 use crate::encode::{Bindings, Encoding, bindings_key};
 use crate::meshes::Meshes;
-use crate::readback::{Reader, Texels};
+use crate::readback::{Reader, Texels, Window};
 use crate::storage::{Storage, Tools};
 use crate::{Error, Gpu, Picture, Prepared, Region};
 use timing::Stamps;
@@ -46,6 +47,8 @@ pub struct Renderer {
     identities: u64,
     /// The frame that the history stands before; `None` if it must start again.
     frame: Option<u64>,
+    /// Whether some history was left as it stood in the middle of the frame.
+    is_partial: bool,
     report: wgpu::Buffer,
     report_copy: wgpu::Buffer,
     steps_run: u64,
@@ -64,6 +67,7 @@ impl Renderer {
             held: Vec::new(),
             identities: 0,
             frame: None,
+            is_partial: false,
             report: gpu.buffer(
                 "loop report",
                 4,
@@ -146,6 +150,7 @@ impl Renderer {
             while frame < goal && (frame == first || go_on()) {
                 // The frame that was shown stands as it was, whatever has changed since.
                 let is_done = frame == first
+                    && !this.is_partial
                     && history.iter().all(|&index| this.held[index].signature.is_some());
                 if !is_done {
                     let waits = frame == first
@@ -165,6 +170,7 @@ impl Renderer {
                 this.frame = Some(frame);
             }
             let state = state.at_index(frame);
+            this.is_partial = false;
             this.run(prepared, &state, &[wanted, &history].concat(), true).map(|()| state.time)
         })
     }
@@ -183,7 +189,17 @@ impl Renderer {
 
     /// A rendered texture's values, unclamped.
     pub fn texels(&mut self, region: Region) -> Result<Texels, Error> {
-        self.read(region.resource, |reader, tools, storage| reader.texels(tools, storage, region))
+        self.read(region.resource, |reader, tools, storage| {
+            reader.texels(tools, storage, region, Window::Whole)
+        })
+    }
+
+    /// A part of the first layer of `region`, or a small copy of it.
+    pub fn texels_in(&mut self, region: Region, window: Window) -> Result<Texels, Error> {
+        let region = Region { layer: region.layer.or(Some(0)), ..region };
+        self.read(region.resource, |reader, tools, storage| {
+            reader.texels(tools, storage, region, window)
+        })
     }
 
     /// A rendered texture's or buffer's own bytes, tightly packed, top row first.
@@ -345,9 +361,10 @@ impl Renderer {
             report: &self.report,
             state,
         };
+        let is_whole = schedule.runs.len() == plan.steps.len();
         for (index, resource) in plan.resources.iter().enumerate().filter(|_| steps.start == 0) {
             match &self.held[index].before {
-                _ if schedule.remade[index].is_none() || resource.is_cleared => {}
+                _ if schedule.remade[index].is_none() || resource.is_cleared && is_whole => {}
                 Some((before, _)) => before.copy_to(&mut encoding.tools, &self.held[index].storage),
                 None => self.held[index].storage.initialize(&mut encoding.tools, resource),
             }

@@ -2,6 +2,7 @@
 
 pub mod explain;
 pub mod guard;
+pub mod instrument;
 pub mod lift;
 pub mod reflect;
 pub mod repair;

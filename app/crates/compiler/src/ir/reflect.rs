@@ -51,6 +51,8 @@ pub struct Binding {
     pub kind: BindingKind,
     pub reads: bool,
     pub writes: bool,
+    /// A buffer's type, in which an array of run-time length has the length 0.
+    pub contents: Option<Shape>,
 }
 
 /// An input or output with a `@location`.
@@ -111,11 +113,33 @@ pub fn bindings(module: &Module, info: &ModuleInfo) -> Vec<Binding> {
             linked_name,
             index: index_of(variable).unwrap_or_default(),
             kind,
+            contents: contents(module, variable.ty),
             reads: uses[handle].intersects(GlobalUse::READ | GlobalUse::ATOMIC),
             writes: uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC),
         })
     };
     module.global_variables.iter().filter_map(binding).collect()
+}
+
+fn contents(module: &Module, ty: Handle<Type>) -> Option<Shape> {
+    match &module.types[ty].inner {
+        TypeInner::Array { base, size: naga::ArraySize::Dynamic, stride } => {
+            let element = Box::new(Shape::from_naga(module, *base)?);
+            Some(Shape::Array { element, length: 0, stride: *stride as usize })
+        }
+        TypeInner::Struct { members, .. } => {
+            let field = |it: &naga::StructMember| {
+                Some(crate::Field {
+                    name: it.name.clone()?,
+                    offset: it.offset as usize,
+                    shape: contents(module, it.ty)?,
+                })
+            };
+            let fields = members.iter().map(field).collect::<Option<_>>()?;
+            Some(Shape::Struct { name: module.types[ty].name.clone()?, fields })
+        }
+        _ => Shape::from_naga(module, ty),
+    }
 }
 
 fn storage_size(module: &Module, ty: Handle<Type>) -> (u64, Option<u64>) {

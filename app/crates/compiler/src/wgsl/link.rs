@@ -7,6 +7,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::items::{ItemKind, after_attribute};
 use super::lex::Kind;
+use super::marks::Marks;
 use super::module::Module;
 use super::names::demangle;
 use super::references::Reference;
@@ -31,21 +32,27 @@ struct Mark {
     /// In the linked text.
     offset: usize,
     file: usize,
+    token: usize,
     span: std::ops::Range<usize>,
 }
 
 /// Linked text, and where each token of it came from. Comments and layout leave no trace in it.
+#[derive(Default)]
 pub struct Linked {
     pub text: String,
     files: Vec<Arc<SourceFile>>,
     marks: Vec<Mark>,
+    /// Set before anything is written: the declarations to mark for a trace.
+    pub traced: Marks,
+    /// Set before anything is written: whether the author's layout and comments are kept after all.
+    pub keeps_layout: bool,
 }
 
 impl Linked {
     /// Begins with the directives of all the unit's modules.
     pub fn new(unit: &Unit) -> Self {
         let files = unit.modules.iter().map(|module| module.scan.file.clone()).collect();
-        let mut linked = Self { text: String::new(), files, marks: Vec::new() };
+        let mut linked = Self { files, ..Self::default() };
         let mut seen = BTreeSet::new();
         for id in unit.items().filter(|&id| unit.item(id).kind == ItemKind::Directive) {
             if seen.insert(unit.item(id).digest) {
@@ -61,7 +68,7 @@ impl Linked {
     /// One module with nothing linked in: enough for naga to find a syntax error.
     pub fn alone(module: &Module) -> Self {
         let files = vec![module.scan.file.clone()];
-        let mut linked = Self { text: String::new(), files, marks: Vec::new() };
+        let mut linked = Self { files, ..Self::default() };
         for token in 0..module.tokens.len() {
             let text = module.text(token);
             let is_oil = matches!((text, module.text(token + 1)), ("virtual" | "override", "fn"));
@@ -75,18 +82,42 @@ impl Linked {
     }
 
     fn token(&mut self, module: &Module, file: usize, token: usize, text: &str) {
-        if !module.is_glued(token) {
+        if self.keeps_layout {
+            self.space_as_written(module, token);
+        } else if !module.is_glued(token) {
             self.text.push(' ');
         }
         let span = module.tokens[token].span.clone();
-        self.marks.push(Mark { offset: self.text.len(), file, span });
-        self.text.push_str(text);
+        self.marks.push(Mark { offset: self.text.len(), file, token, span });
+        self.text.push_str(if self.keeps_layout { text.trim_start() } else { text });
+        if self.traced.is_any() {
+            self.text += &self.traced.text_after(file, token);
+        }
+    }
+
+    fn space_as_written(&mut self, module: &Module, token: usize) {
+        let Some(before) = token.checked_sub(1).filter(|_| !self.text.ends_with('\n')) else {
+            return;
+        };
+        let gap = module.tokens[before].span.end..module.tokens[token].span.start;
+        let written = module.scan.file.text[gap.clone()].replace('\r', "");
+        // Directives, and the lines that they leave out, go.
+        let is_plain = module.scan.code[gap].trim().is_empty();
+        self.text += &written[if is_plain { 0 } else { written.rfind('\n').unwrap_or_default() }..];
+    }
+
+    /// Where a token of one of the unit's modules was written to.
+    pub fn span_of(&self, file: usize, token: usize) -> naga::Span {
+        let mark = self.marks.iter().find(|mark| (mark.file, mark.token) == (file, token));
+        mark.map_or(naga::Span::UNDEFINED, |it| {
+            naga::Span::new(it.offset as u32, it.offset as u32 + 1)
+        })
     }
 
     /// Text that no author wrote.
     pub fn push(&mut self, text: &str) {
         self.text.push('\n');
-        self.marks.push(Mark { offset: self.text.len(), file: usize::MAX, span: 0..0 });
+        self.marks.push(Mark { offset: self.text.len(), file: usize::MAX, token: 0, span: 0..0 });
         self.text.push_str(text);
     }
 

@@ -40,6 +40,7 @@ pub fn link_entry(
     initializers: &Initializers,
     values: Option<&Values>,
     direct: bool,
+    is_traced: bool,
 ) -> EntryText {
     let typed = |id: ItemId| {
         values?.get(&id).filter(|value| !value.is_abstract && unit.item(id).is_constant())
@@ -75,6 +76,10 @@ pub fn link_entry(
 
     let mut linked = Linked::new(unit);
     linked.push(SUPPORT);
+    if is_traced {
+        linked.push(crate::ir::instrument::SUPPORT);
+        linked.traced = super::marks::Marks::new(unit, &items);
+    }
     let mut words = vec![0; HEADER_WORDS];
     let mut names = BTreeMap::new();
     let mut fill = String::new();

@@ -6,11 +6,15 @@
 //! author's file.
 
 pub mod alignment;
+pub mod composed;
+pub mod docs;
 pub mod evaluate;
+pub mod highlight;
 pub mod items;
 pub mod lex;
 pub mod link;
 pub mod live;
+pub mod marks;
 pub mod module;
 pub mod names;
 pub mod references;

@@ -46,10 +46,11 @@ pub struct Moment {
 }
 
 impl Material {
-    /// Of the workspace's last build, which found `catalogue`.
+    /// Of the workspace's last build. The values are the `catalogue`'s, or with none the request's.
     pub fn new(
         workspace: &Workspace,
         request: &Request,
+        build: &halflight_plan::Build,
         catalogue: Option<&Catalogue>,
     ) -> Arc<Self> {
         let constants = match catalogue {
@@ -68,8 +69,15 @@ impl Material {
         let (record, mut assets) = (workspace.snapshot.record(), request.assets.clone());
         // The window keeps an asset that nothing uses just now.
         assets.retain(|_, asset| catalogue.is_none() || record.has_asked_for(asset));
-        let values =
-            Preset { constants, defines: request.defines.clone(), assets, ..Preset::default() };
+        let mut passes = request.pass_modes.clone();
+        passes.retain(|name, _| build.plan.as_ref().is_none_or(|plan| plan.pass(name).is_ok()));
+        let values = Preset {
+            constants,
+            defines: request.defines.clone(),
+            assets,
+            passes,
+            ..Preset::default()
+        };
         Arc::new(Self {
             record,
             project: workspace.scene.project.clone(),
@@ -77,6 +85,12 @@ impl Material {
             size: request.size,
             loop_budget: request.loop_budget,
         })
+    }
+
+    /// Whether both give the same frames.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        (self.files_digest(), &self.values, self.size)
+            == (other.files_digest(), &other.values, other.size)
     }
 
     pub(crate) fn files_digest(&self) -> u64 {
@@ -113,7 +127,7 @@ impl Moment {
             .filter(|catalogue| !catalogue.diagnostics.iter().any(Diagnostic::is_error));
         let mut moment = Self {
             scene: job.workspace.scene.name.clone(),
-            good: Some(Material::new(&job.workspace, &request, fits)),
+            good: Some(Material::new(&job.workspace, &request, &build, fits)),
             state: job.state,
             ..Self::default()
         };
@@ -156,14 +170,19 @@ impl Moment {
     }
 
     /// The same frame, baked, at another size. History is stretched to it.
-    pub fn render_at(&self, gpu: &Gpu, size: [u32; 2]) -> Result<Rendering, Failure> {
+    pub fn render_at(
+        &self,
+        gpu: &Gpu,
+        pipelines: &mut Pipelines,
+        size: [u32; 2],
+    ) -> Result<Rendering, Failure> {
         let capture = self.bare();
         let mut job = job_within(
             &capture,
             capture.good.as_ref().ok_or_else(|| Diagnostic::error("there is no picture yet"))?,
         )?;
         job.options.size = Some(size);
-        job.prepare(gpu, &mut Pipelines::new(gpu))
+        job.prepare(gpu, pipelines)
     }
 
     /// With no `gpu`, the capture has no picture.

@@ -18,7 +18,10 @@ pub fn record(rendering: &mut Rendering, state: &FrameState) -> Result<Vec<PassR
     let plan = &rendering.prepared.plan;
     let mut passes = Vec::new();
     let mut began = Instant::now();
-    rendering.renderer.render_by_pass(&rendering.prepared, state, |renderer, step| {
+    rendering.renderer.forget_contents();
+    let all = Vec::from_iter(0..plan.resources.len());
+    rendering.renderer.render_by_pass(&rendering.prepared, state, &all, |renderer, steps| {
+        let step = &steps[steps.len() - 1];
         let milliseconds = began.elapsed().as_secs_f64() * 1e3;
         let outputs = step.writes.iter().filter_map(|view| output(renderer, plan, view)).collect();
         passes.push(PassRecord {
@@ -37,7 +40,7 @@ fn output(renderer: &mut Renderer, plan: &Plan, view: &View) -> Option<Output> {
     let region = Region { resource: view.resource, mip: view.mips.start, layer: None };
     let (digest, samples) = if resource.texture().is_some() {
         let texels = renderer.texels(region).ok()?;
-        (digest(bytemuck::cast_slice::<_, u8>(&texels.values)), means(&texels))
+        (digest(bytemuck::cast_slice::<_, u8>(&Vec::from_iter(texels.values()))), means(&texels))
     } else {
         let bytes = renderer.bytes(region).ok()?;
         let words = bytes.as_chunks().0;
@@ -58,7 +61,9 @@ fn output(renderer: &mut Renderer, plan: &Plan, view: &View) -> Option<Output> {
     })
 }
 
-fn means(Texels { size: [width, height], values, channels }: &Texels) -> Vec<f32> {
+fn means(texels: &Texels) -> Vec<f32> {
+    let (Texels { size: [width, height], channels, .. }, values) =
+        (texels, Vec::from_iter(texels.values()));
     let [columns, rows] = [GRID[0].min(*width), GRID[1].min(*height)].map(|side| side as usize);
     let mut cells = vec![([0.0; 4], 0.0); columns * rows];
     for (y, row) in values.chunks(*width as usize).enumerate() {

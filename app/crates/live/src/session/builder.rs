@@ -5,18 +5,18 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use halflight_compiler::{Diagnostic, Given, Layer, Mode, Setting};
-use halflight_plan::{Build, Request};
+use halflight_compiler::{Diagnostic, Layer, Mode};
+use halflight_plan::{Build, Probe, Request};
 use halflight_project::{BuiltInPresets, Preset, Scene};
 use halflight_renderer::{Gpu, Pipelines, Prepared};
 
 use super::comparing::Rival;
-use super::exports::{Order, in_background};
+use super::drafts::Drafts;
+use super::exports::Order;
 use super::status::Shared;
 use super::tuning::{History, Tuning, Unsaved};
 use super::{Command, Export, Notice, Outline, player};
 use crate::capture::Material;
-use crate::options::absolute_asset;
 use crate::watch::{FileEvent, Watcher, receive};
 use crate::{DEFAULT_SIZE, Options, Workspace};
 
@@ -28,6 +28,8 @@ pub enum Message {
     /// With its number, and when it was sent.
     Command(Command, u64, Instant),
     File(FileEvent, Instant),
+    /// The render scale that the player would like a plan for.
+    Scale(f32),
     Settle(mpsc::Sender<()>),
     Stop,
 }
@@ -36,8 +38,15 @@ pub struct Builder {
     pub(super) gpu: Gpu,
     pub(super) workspace: Workspace,
     /// As the user gave them, without what the scene adds.
-    options: Options,
-    shipped: BuiltInPresets,
+    pub(super) options: Options,
+    /// Whether the user gave the viewport's size.
+    pub(super) has_fixed_size: bool,
+    pub(super) scale: f32,
+    pub(super) probe: Option<Probe>,
+    /// The pass whose composed text is wanted.
+    pub(super) composing: Option<String>,
+    pub(super) drafts: Drafts,
+    pub(super) shipped: BuiltInPresets,
     pub(super) pipelines: Pipelines,
     pub(super) watcher: Watcher,
     pub(super) history: History,
@@ -50,13 +59,15 @@ pub struct Builder {
     project_error: Option<Diagnostic>,
     /// The last plan whose values were compiled in whole.
     verified: Option<(Arc<Prepared>, Arc<Material>)>,
+    /// The last build's plan, if it gave one.
+    latest: Option<Arc<Prepared>>,
     /// Of the last build, good or bad.
     pub(super) material: Option<Arc<Material>>,
     pub(super) rival: Option<Rival>,
     /// A digest of what the thumbnails were drawn from.
     pub(super) thumbnails_of: Option<u64>,
     /// Exports that wait for the build that is called for.
-    exports: Vec<Export>,
+    pub(super) exports: Vec<Export>,
     /// Since when a build has been called for, and whether files are among the reasons.
     pending: Option<(Instant, bool)>,
     /// When the values will have rested.
@@ -81,6 +92,11 @@ impl Builder {
             gpu: gpu.clone(),
             workspace: Workspace::new(scene),
             options: options.clone(),
+            has_fixed_size: options.size.is_some(),
+            scale: 1.0,
+            probe: None,
+            composing: None,
+            drafts: Drafts::new(),
             shipped,
             pipelines: Pipelines::new(gpu),
             watcher: Watcher::new(move |event| {
@@ -92,6 +108,7 @@ impl Builder {
             project_text: None,
             project_error: None,
             verified: None,
+            latest: None,
             material: None,
             rival: None,
             thumbnails_of: None,
@@ -108,7 +125,7 @@ impl Builder {
 
     /// Starts on the workspace's scene: with the options' values if there are any, else with those
     /// that were left unsaved.
-    fn begin_scene(&mut self) {
+    pub(super) fn begin_scene(&mut self) {
         let scene = &self.workspace.scene;
         let mut unsaved = Unsaved::default();
         if let Some(folder) = &self.options.state_folder {
@@ -120,7 +137,8 @@ impl Builder {
         let has_values = options.preset.is_some()
             || !options.values.is_empty()
             || !options.defines.is_empty()
-            || !options.assets.is_empty();
+            || !options.assets.is_empty()
+            || !options.pass_modes.is_empty();
         let options = options.for_scene(scene);
         let preset = self.or_notice(options.merged_preset(scene)).unwrap_or_default();
         let given = Tuning {
@@ -144,6 +162,11 @@ impl Builder {
             options.frame_state(scene, &preset),
             scene.capture.clone(),
         ));
+        (self.drafts, self.probe, self.composing) = (unsaved.drafts, None, None);
+        for path in self.drafts.keys() {
+            let name = halflight_project::display(path);
+            self.shared.notify(Notice::Done(format!("Restored your unsaved edit of {name}")));
+        }
         self.outline = Outline {
             name: scene.name.clone(),
             is_lone: scene.is_lone(),
@@ -168,7 +191,7 @@ impl Builder {
                     .flatten()
                     .min();
             let mut waiting = Vec::new();
-            let mut saved_at = None;
+            let (mut saved_at, mut is_rescaled) = (None, false);
             for message in receive(inbox, deadline) {
                 match message {
                     Message::Command(command, number, sent) => {
@@ -180,6 +203,7 @@ impl Builder {
                         self.watcher.note(event);
                         saved_at = Some(at);
                     }
+                    Message::Scale(scale) => (self.scale, is_rescaled) = (scale, true),
                     Message::Settle(done) => waiting.push(done),
                     Message::Stop => {
                         self.store_unsaved();
@@ -209,6 +233,11 @@ impl Builder {
             {
                 self.build(true, None);
                 self.store_unsaved();
+            }
+            let sound = self.latest.clone().filter(|_| is_rescaled);
+            if let Some(full) = sound {
+                let reduced = self.reduced(&full.plan);
+                self.tell(player::Message::Reduced(reduced));
             }
             self.send_exports();
             waiting.into_iter().for_each(|done| self.tell(player::Message::Settle(done)));
@@ -259,110 +288,7 @@ impl Builder {
         }
     }
 
-    fn obey(&mut self, command: Command) {
-        match command {
-            Command::Open(argument) => {
-                let Some(scene) =
-                    self.or_notice(Scene::open(&argument, &self.options.libraries, self.shipped))
-                else {
-                    return;
-                };
-                self.store_unsaved();
-
-                self.workspace = Workspace::new(scene);
-                let Options { size, fps, libraries, state_folder, .. } =
-                    std::mem::take(&mut self.options);
-                self.options = Options {
-                    size: size.filter(|_| self.workspace.scene.capture.is_none()),
-                    fps,
-                    libraries,
-                    state_folder,
-                    ..Options::default()
-                };
-                self.begin_scene();
-            }
-            Command::Resize(size) => {
-                let longest = self.gpu.abilities.limits.max_texture_dimension_2d;
-                self.options.size =
-                    self.outline.fixed_size.or(Some(size.map(|side| side.clamp(1, longest))));
-                self.rival.iter_mut().for_each(|rival| rival.is_outdated = true);
-            }
-            Command::Set { key, value, gesture } => {
-                let Some(constant) =
-                    self.outline.constants.iter_mut().find(|constant| constant.key == key)
-                else {
-                    return;
-                };
-                let json = Given::Json(constant.shape.to_json(&value));
-                let setting = (value != constant.default).then(|| Setting {
-                    over: Some(constant.source.clone()),
-                    ..Setting::new(&key, json, Layer::Window)
-                });
-                // The widget follows even while the shaders do not compile.
-                constant.value = value;
-                self.change(Some(gesture), |tuning| {
-                    tuning.reset(&key);
-                    tuning.settings.extend(setting);
-                });
-            }
-            Command::Reset(name) => self.change(None, |tuning| tuning.reset(&name)),
-            Command::ResetAll => self.change(None, |tuning| {
-                *tuning = Tuning { preset: tuning.preset.take(), ..Tuning::default() }
-            }),
-            Command::Define(name, value) => {
-                let is_default = self
-                    .outline
-                    .switches
-                    .iter()
-                    .any(|switch| switch.name == name && switch.default == value);
-                self.change(None, |tuning| {
-                    _ = if is_default {
-                        tuning.defines.remove(&name)
-                    } else {
-                        tuning.defines.insert(name, value)
-                    }
-                });
-            }
-            Command::Asset(name, Some(path)) => {
-                self.change(None, |tuning| _ = tuning.assets.insert(name, absolute_asset(&path)))
-            }
-            Command::Asset(name, None) => {
-                self.change(None, |tuning| _ = tuning.assets.remove(&name))
-            }
-            Command::LoopBudget(budget) => self.options.loop_budget = Some(budget),
-            Command::Undo | Command::Redo => {
-                self.history.go(matches!(command, Command::Undo));
-                self.must_store = true;
-                self.read_baseline();
-            }
-            Command::Pin(key) => {
-                if !self.outline.pins.remove(&key) {
-                    self.outline.pins.insert(key);
-                }
-                self.must_store = true;
-            }
-            Command::RenamePreset { name, to } => self.move_preset(&name, Some(to)),
-            Command::DeletePreset(name) => self.move_preset(&name, None),
-            Command::DuplicatePreset(name) => {
-                self.or_notice(self.workspace.scene.presets.duplicate(&name));
-                self.read_baseline();
-            }
-            Command::DrawThumbnails => self.draw_thumbnails(),
-            Command::Compare(reference) => self.compare_with(reference),
-            Command::WriteToSource(key) => self.write_to_source(key.as_deref()),
-            Command::Export(export) => self.exports.push(export),
-            Command::WriteCapture { note, form } => {
-                let Some(taken) = self.shared.status().taken else { return };
-                in_background(&self.shared, move |shared| taken.write(&note, form, shared));
-            }
-            Command::LoadPreset { name, keep_camera } => self.load_preset(name, keep_camera),
-            Command::SavePreset { name, with_view, replace } => {
-                self.save_preset(&name, with_view, replace)
-            }
-        }
-    }
-
-    fn store_unsaved(&mut self) {
+    pub(super) fn store_unsaved(&mut self) {
         if let (true, Some(folder)) =
             (std::mem::take(&mut self.must_store), &self.options.state_folder)
         {
@@ -372,6 +298,7 @@ impl Builder {
                 &self.workspace.scene,
                 unsaved,
                 &self.outline.pins,
+                &self.drafts,
             ));
         }
     }
@@ -382,7 +309,9 @@ impl Builder {
 
     /// Gives whether a build could now differ.
     fn files_changed(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
-        let differs = self.workspace.snapshot.refresh(changed) | self.presets_changed(changed);
+        let differs = self.workspace.snapshot.refresh(changed)
+            | self.presets_changed(changed)
+            | self.drafts.keys().any(|path| changed.contains(path));
         let is_touched = self
             .workspace
             .scene
@@ -414,12 +343,15 @@ impl Builder {
             defines: tuning.defines.clone(),
             assets: tuning.assets.clone(),
             loop_budget: options.loop_budget,
+            pass_modes: tuning.passes.clone(),
+            probe: self.probe.clone(),
             abilities: self.gpu.abilities.clone(),
         }
     }
 
     /// `since` is when the build was called for; `None` if it only verifies the last one.
     fn build(&mut self, verify: bool, since: Option<Instant>) {
+        let conflicts = self.lay_drafts();
         self.build_rival();
         let request = self.request(Mode::Live, verify);
         let mut build = self
@@ -428,7 +360,7 @@ impl Builder {
             .map_or_else(|| self.workspace.build(&request), Build::failed);
         let material = self
             .material
-            .insert(Material::new(&self.workspace, &request, build.catalogue.as_ref()))
+            .insert(Material::new(&self.workspace, &request, &build, build.catalogue.as_ref()))
             .clone();
         let created = self.pipelines.created();
         let prepared = build.plan.take().and_then(|plan| {
@@ -443,7 +375,8 @@ impl Builder {
         self.add_preset_files(&mut list);
         self.watcher.follow(list);
         let before = self.outline.clone();
-        self.describe(build, prepared.as_ref().map(|prepared| &prepared.plan));
+        self.describe(build, prepared.as_ref().map(|prepared| &prepared.plan), &conflicts);
+        self.latest.clone_from(&prepared);
 
         self.outline.contrast = self.contrast();
 
@@ -458,6 +391,8 @@ impl Builder {
             self.verified.clone().filter(|_| prepared.is_none())
         };
         let shown = shown.filter(|_| self.options.size.or(self.outline.fixed_size).is_some());
+        let full = self.latest.clone().filter(|_| shown.is_some());
+        let reduced = full.and_then(|full| self.reduced(&full.plan));
         let (outline, pipelines) = (Arc::new(self.outline.clone()), self.pipelines.created());
         let publish = |status: &mut super::Status| {
             status.outline = outline;
@@ -470,7 +405,7 @@ impl Builder {
             false => self.shared.update(publish),
         }
         if let Some((prepared, material)) = shown {
-            self.tell(player::Message::Plan { prepared, material, since, pipelines });
+            self.tell(player::Message::Plan { prepared, reduced, material, since, pipelines });
         }
     }
 }

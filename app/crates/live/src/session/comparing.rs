@@ -59,9 +59,16 @@ impl Builder {
         let base = self.request(Mode::Live, true);
         let Some(rival) = self.rival.as_mut().filter(|rival| rival.is_outdated) else { return };
         let is_first = rival.catalogue.constants.is_empty();
-        let Tuning { mut settings, defines, assets, .. } = rival.tuning.clone();
+        let Tuning { mut settings, defines, assets, passes, .. } = rival.tuning.clone();
         settings.iter_mut().for_each(|setting| setting.over = None);
-        let mut build = self.workspace.build_aside(&Request { settings, defines, assets, ..base });
+        let mut build = self.workspace.build_aside(&Request {
+            settings,
+            defines,
+            assets,
+            pass_modes: passes,
+            probe: None,
+            ..base
+        });
         (rival.is_outdated, rival.switches) = (false, build.switches);
         rival.catalogue = build.catalogue.unwrap_or_else(|| std::mem::take(&mut rival.catalogue));
         match build.plan.take().map(|plan| self.pipelines.prepare(plan)) {

@@ -1,14 +1,21 @@
 //! Puts what a build found into the outline that the window shows.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
+use halflight_compiler::SourceFile;
 use halflight_plan::{Build, Plan, ResourceKind};
 
 use super::builder::{Builder, REST};
-use super::{Notice, Target};
+use super::{Notice, Source, Target};
 
 impl Builder {
-    pub(super) fn describe(&mut self, build: Build, plan: Option<&Plan>) {
+    pub(super) fn describe(&mut self, build: Build, plan: Option<&Plan>, conflicts: &[PathBuf]) {
+        if plan.is_some() || self.composing.is_none() {
+            self.outline.composed =
+                self.composing.as_ref().and_then(|pass| composed(&build, plan?, pass));
+        }
         if let Some(catalogue) = build.catalogue {
             if plan.is_some() && !catalogue.superseded.is_empty() {
                 self.change(None, |tuning| {
@@ -38,6 +45,7 @@ impl Builder {
         }
         if let Some(plan) = plan {
             outline.passes.clone_from(&plan.passes);
+
             outline.targets = targets(plan);
             outline.meshes = plan.meshes.iter().map(|mesh| mesh.name.clone()).collect();
             (outline.camera, outline.duration, outline.loop_budget) =
@@ -45,12 +53,30 @@ impl Builder {
             (outline.is_animated, outline.stand_ins) = (plan.is_animated(), build.stand_ins);
         }
         outline.files = self.workspace.snapshot.file_names();
+        let source = |(file, path): (&Arc<SourceFile>, Option<&PathBuf>)| {
+            let has_draft = path.is_some_and(|path| self.drafts.contains_key(path));
+            let has_conflict = path.is_some_and(|path| conflicts.contains(path));
+            (
+                file.name.clone(),
+                Source { file: file.clone(), path: path.cloned(), has_draft, has_conflict },
+            )
+        };
+        outline.sources = self.workspace.snapshot.texts().map(source).collect();
         outline.replaced_modules.clone_from(self.workspace.snapshot.replaced_modules());
         outline.assets.clone_from(&self.history.current.assets);
         outline.preset.clone_from(&self.history.current.preset);
         outline.has_unsaved = has_unsaved;
         (outline.can_undo, outline.can_redo) = self.history.can_undo_and_redo();
     }
+}
+
+fn composed(build: &Build, plan: &Plan, name: &str) -> Option<Arc<SourceFile>> {
+    let (pass, catalogue) = (plan.pass(name).ok()?, build.catalogue.as_ref()?);
+    let stages = build.shaders.iter().zip(&build.entries).filter(|(_, (of, _))| *of == pass);
+    let texts = stages.map(|(shader, (_, entry))| {
+        format!("// ===== {:?} stage =====\n\n{}", entry.stage, shader.composed(entry, catalogue))
+    });
+    Some(SourceFile::new(name, "", false, &texts.collect::<Vec<_>>().join("\n")))
 }
 
 fn targets(plan: &Plan) -> Vec<Target> {
@@ -60,14 +86,14 @@ fn targets(plan: &Plan) -> Vec<Target> {
             ResourceKind::Texture(texture) => texture.layout.to_string(),
             ResourceKind::Buffer { size } => format!("buffer, {size} bytes"),
         },
-        is_texture: resource.texture().is_some(),
+        layout: resource.texture().map(|texture| texture.layout),
         is_history: resource.is_history,
         is_output: index == plan.output,
     };
     plan.resources
         .iter()
         .enumerate()
-        .filter(|(_, resource)| !resource.is_replaced)
+        .filter(|(_, resource)| resource.is_listed())
         .map(target)
         .collect()
 }

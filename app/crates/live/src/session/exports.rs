@@ -85,7 +85,8 @@ impl Order {
         let seen =
             || moment.seen.clone().ok_or_else(|| Diagnostic::error("there is no picture yet"));
         let render = |size| {
-            let mut rendering = moment.render_at(&Gpu::new(Some(&self.adapter))?, size)?;
+            let gpu = Gpu::new(Some(&self.adapter))?;
+            let mut rendering = moment.render_at(&gpu, &mut Pipelines::new(&gpu), size)?;
             let target = rendering.target(shown)?;
             rendering.render(&moment.state, target).map(|()| (rendering.renderer, target.into()))
         };
@@ -119,7 +120,7 @@ impl Order {
             Export::Exr { size } => {
                 let (mut renderer, region) = render(size.unwrap_or(moment.size()))?;
                 let texels = renderer.texels(region)?;
-                ("exr", images::encode_exr(texels.size, &texels.values))
+                ("exr", images::encode_exr(texels.size, texels.values()))
             }
         };
         let path = free_path(&self.folder, &moment.scene, extension);

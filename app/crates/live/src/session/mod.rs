@@ -7,24 +7,31 @@
 mod builder;
 mod comparing;
 mod describing;
+mod drafts;
 mod exports;
+mod meter;
+mod obeying;
 mod player;
 mod presets;
+mod reducing;
 mod status;
 mod tuning;
 
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use halflight_compiler::Define;
-use halflight_plan::{Mouse, Pose};
+use halflight_plan::{Mouse, PassMode, Pose, Probe};
 use halflight_project::capture::Form;
 use halflight_project::{BuiltInPresets, Scene};
 use halflight_renderer::Gpu;
 
 use crate::Options;
+use crate::inspect::Lens;
 pub use comparing::{Contrast, Reference};
+pub use drafts::{Draft, Source, plain_text};
 pub use exports::{Export, Taken, Written};
 use status::Shared;
 pub use status::{Counts, Notice, Outline, Playback, Status, Target};
@@ -48,6 +55,18 @@ pub enum Command {
     /// Replaces a texture or mesh with a file, or with `None` stops doing so.
     Asset(String, Option<String>),
     LoopBudget(u32),
+    /// Mutes a pass or draws it as a wireframe, or with `None` stops doing so.
+    PassMode(String, Option<PassMode>),
+    /// What [`Status::trace`] is to be of.
+    Probe(Option<Probe>),
+    /// The pass whose shaders [`Outline::composed`] is to hold.
+    Compose(Option<String>),
+    /// Shows an edit of the file at this real path, without writing it.
+    Edit(PathBuf, Draft),
+    SaveEdit(PathBuf),
+    DropEdit(PathBuf),
+    /// Copies the scene into an empty folder, with the present values, and opens that.
+    MakeProject(PathBuf),
     Undo,
     Redo,
     /// Pins a constant, or unpins it.
@@ -97,6 +116,16 @@ pub enum Cue {
     /// A target by name; `None` for the output.
     Show(Option<String>),
     ResetHistory,
+    /// How the shown target is looked at. With one, [`Status::look`] has its values.
+    Lens(Option<Lens>),
+    /// The pixel of [`Status::at_pixel`], from 0 to 1 across the shown target.
+    Pick(Option<[f64; 2]>),
+    /// The textures of [`Status::previews`].
+    Preview(Vec<String>),
+    /// Whether [`Status::profile`] is kept up to date.
+    Measure(bool),
+    /// The render scale of a moving picture; `None` follows the frame time.
+    Scale(Option<f32>),
 }
 
 pub struct Session {
@@ -137,7 +166,7 @@ impl Session {
             player.clone(),
             shared.clone(),
         );
-        let play = player::Player::new(gpu, playing, shared.clone());
+        let play = player::Player::new(gpu, playing, builder.clone(), shared.clone());
         let threads = vec![
             spawn("builder", move || build.run(&builder_inbox)),
             spawn("player", move || play.run(&player_inbox)),

@@ -1,35 +1,46 @@
 //! The thread that keeps time and draws frames.
 
+mod drawing;
+mod inspecting;
+mod scaling;
+
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use halflight_compiler::Diagnostic;
 use halflight_plan::FrameState;
 use halflight_project::capture::Capture;
-use halflight_renderer::{Gpu, Picture, Prepared, Renderer};
+use halflight_renderer::{Gpu, Prepared, Renderer};
 
 use super::exports::{Order, in_background};
+use super::meter::Meter;
 use super::status::Shared;
-use super::{Cue, Playback};
+use super::{Cue, Playback, Status, builder};
 use crate::capture::{Material, Moment};
 use crate::watch::receive;
+use inspecting::{CHORES_WAIT, Inspector};
+use scaling::Scaling;
 
 /// Time does not jump by more than this after a frame that took long, such as a first draw.
 const LONGEST_TICK: Duration = Duration::from_millis(500);
-/// How long history is replayed toward a scrubbed time before a picture of the progress is shown.
-const SCRUB_SLICE: Duration = Duration::from_millis(250);
+
+/// A plan, and its size over the viewport's.
+pub type Scaled = (Arc<Prepared>, f32);
 
 pub enum Message {
     /// Another scene starts, in this state. A capture starts paused, with its history.
     Begin(FrameState, Option<Arc<Capture>>),
     Plan {
         prepared: Arc<Prepared>,
+        reduced: Option<Scaled>,
         material: Arc<Material>,
         /// When it was called for.
         since: Option<Instant>,
         /// The count of pipelines that includes its own.
         pipelines: u64,
     },
+    /// The last plan at another render scale.
+    Reduced(Option<Scaled>),
     /// The plan that the frame is compared with.
     Rival(Option<Arc<Prepared>>),
     /// With the scene's name, and what its files hold now if that does not build.
@@ -50,13 +61,23 @@ pub struct Player {
     gpu: Gpu,
     renderer: Renderer,
     prepared: Option<Arc<Prepared>>,
+    /// The same plan at the render scale, and the one that gave the picture.
+    reduced: Option<Scaled>,
+    shown: Option<Scaled>,
+    scaling: Scaling,
+    asked_scale: f32,
+    /// When a reduced picture will have been still for long enough.
+    sharpen: Option<Instant>,
+    inspector: Inspector,
     /// Of the newest plan, and of the last one that gave a picture, with the state of that.
     material: Option<Arc<Material>>,
     drawn: Option<(Arc<Material>, FrameState)>,
     /// Whose history is yet to be put back.
     capture: Option<Arc<Capture>>,
     rival: Option<Rival>,
+    /// How many had been created for the newest plan, and for the last one that was drawn.
     pipelines: u64,
+    pipelines_drawn: u64,
     /// Its time is the one to be shown.
     playback: Playback,
     /// When the clock last moved.
@@ -73,15 +94,29 @@ pub struct Player {
     signature: Option<u64>,
     frame_time: Duration,
     error: Option<Diagnostic>,
+    builder: mpsc::Sender<builder::Message>,
     shared: Arc<Shared>,
 }
 
 impl Player {
-    pub fn new(gpu: &Gpu, is_playing: bool, shared: Arc<Shared>) -> Self {
+    pub fn new(
+        gpu: &Gpu,
+        is_playing: bool,
+        builder: mpsc::Sender<builder::Message>,
+        shared: Arc<Shared>,
+    ) -> Self {
         Self {
             gpu: gpu.clone(),
             renderer: Renderer::new(gpu),
             prepared: None,
+            reduced: None,
+            shown: None,
+            scaling: Scaling::default(),
+            asked_scale: 1.0,
+            sharpen: None,
+            inspector: Inspector::default(),
+            pipelines_drawn: 0,
+            builder,
             material: None,
             drawn: None,
             capture: None,
@@ -113,53 +148,99 @@ impl Player {
             let was_running = self.is_running();
             let tick = was_running
                 .then(|| self.ticked + Duration::from_secs_f64(1.0 / self.playback.state.fps));
-            let messages = receive(inbox, if self.is_dirty { Some(Instant::now()) } else { tick });
+            let deadlines =
+                [self.is_dirty.then(Instant::now), tick, self.sharpen, self.inspector.chores];
+            let messages = receive(inbox, deadlines.into_iter().flatten().min());
             let elapsed = std::mem::replace(&mut self.ticked, Instant::now()).elapsed();
             if was_running && !self.is_seeking {
                 self.playback.state.time += elapsed.min(LONGEST_TICK).as_secs_f64();
                 self.is_dirty = true;
             }
+            let mut is_changed = false;
             for message in messages {
                 match message {
-                    Message::Begin(state, capture) => {
-                        let pipelines = self.pipelines;
-                        self = Self {
-                            pipelines,
-                            ..Self::new(&self.gpu, self.playback.is_playing, self.shared.clone())
-                        };
-                        self.playback.state = state;
-                        self.playback.is_playing &= capture.is_none();
-                        (self.is_seeking, self.capture) = (true, capture);
-                        self.shared.update(|status| {
-                            (status.picture, status.rival_picture, status.frame_error) =
-                                (None, None, None)
-                        });
-                    }
-                    Message::Rival(prepared) => {
-                        let renderer = self.rival.take().and_then(|rival| rival.renderer);
-                        self.rival =
-                            prepared.map(|prepared| Rival { prepared, renderer, signature: None });
-                    }
                     Message::Export(order, scene, broken) => exports.push((order, scene, broken)),
-                    Message::Plan { prepared, material, since, pipelines } => {
-                        self.material = Some(material);
-                        self.is_pure &= self.prepared.replace(prepared).is_none();
-                        (self.reload, self.pipelines) = (self.reload.or(since), pipelines);
-                    }
-                    Message::Cue(cue) => self.follow(cue),
                     Message::Settle(done) => waiting.push(done),
                     Message::Stop => return,
+                    other => is_changed |= self.take(other),
                 }
-                self.is_dirty = true;
             }
-            if std::mem::take(&mut self.is_dirty) {
-                self.draw();
+            // What is exported, or waited for, is at full size.
+            let must_be_sharp = !exports.is_empty() || !waiting.is_empty();
+            let is_due = |deadline: &mut Instant| *deadline <= Instant::now() || must_be_sharp;
+            if std::mem::take(&mut self.is_dirty) || is_changed {
+                self.draw(!must_be_sharp);
+                let is_put_off =
+                    is_changed || !self.is_running() || self.inspector.chores.is_none();
+                if is_put_off {
+                    self.inspector.chores =
+                        self.inspector.has_chores().then(|| Instant::now() + CHORES_WAIT);
+                }
+            } else if self.sharpen.take_if(is_due).is_some() {
+                self.draw(false);
+            }
+            if self.inspector.chores.take_if(is_due).is_some() {
+                self.do_chores();
             }
             exports.drain(..).for_each(|(order, scene, broken)| self.export(order, scene, broken));
             if !self.is_dirty {
                 waiting.drain(..).for_each(|done| _ = done.send(()));
             }
         }
+    }
+
+    /// Gives whether the message calls for a frame.
+    fn take(&mut self, message: Message) -> bool {
+        match message {
+            Message::Begin(state, capture) => self.begin(state, capture),
+            Message::Rival(prepared) => {
+                let renderer = self.rival.take().and_then(|rival| rival.renderer);
+                self.rival = prepared.map(|prepared| Rival { prepared, renderer, signature: None });
+            }
+            Message::Plan { prepared, reduced, material, since, pipelines } => {
+                (self.material, self.reduced) = (Some(material), reduced);
+                self.is_pure &= self.prepared.replace(prepared).is_none();
+                (self.reload, self.pipelines) = (self.reload.or(since), pipelines);
+            }
+            Message::Reduced(reduced) => {
+                self.reduced = reduced;
+                return false;
+            }
+            Message::Cue(cue) => {
+                let reads_mouse = self.prepared.as_ref().is_some_and(|it| it.plan.reads_mouse());
+                let is_idle = matches!(cue, Cue::Preview(_) | Cue::Measure(_) | Cue::Scale(_))
+                    || matches!(cue, Cue::Mouse(_)) && !reads_mouse;
+                self.follow(cue);
+                return !is_idle;
+            }
+            Message::Export(..) | Message::Settle(_) | Message::Stop => return false,
+        }
+        true
+    }
+
+    /// Starts afresh on another scene. The panels that are open stay so.
+    fn begin(&mut self, state: FrameState, capture: Option<Arc<Capture>>) {
+        let is_playing = self.playback.is_playing && capture.is_none();
+        let fresh = Self::new(&self.gpu, is_playing, self.builder.clone(), self.shared.clone());
+        let old = std::mem::replace(self, fresh);
+        (self.pipelines, self.asked_scale, self.scaling.fixed) =
+            (old.pipelines, old.asked_scale, old.scaling.fixed);
+        (self.playback.state, self.is_seeking, self.capture) = (state, true, capture);
+        self.inspector.previews = old.inspector.previews;
+        self.follow(Cue::Measure(old.inspector.meter.is_some()));
+        self.ask_for_scale();
+        self.shared.update(|status| {
+            let Status { outline, counts, thumbnails, taken, exports_under_way, .. } =
+                std::mem::take(status);
+            *status = Status {
+                outline,
+                counts,
+                thumbnails,
+                taken,
+                exports_under_way,
+                ..Status::default()
+            };
+        });
     }
 
     fn export(&mut self, order: Order, scene: String, broken: Option<Arc<Material>>) {
@@ -210,134 +291,35 @@ impl Player {
                     || !self.prepared.as_ref().is_some_and(|prepared| prepared.plan.reads_mouse())
             }
             Cue::Show(name) => self.playback.shown = name,
+            Cue::Lens(lens) => self.playback.lens = lens,
+            Cue::Pick(pixel) => self.inspector.pixel = pixel,
+            Cue::Preview(names) => {
+                self.inspector.previews = names;
+                self.inspector.chores.get_or_insert_with(|| Instant::now() + CHORES_WAIT / 4);
+            }
+            Cue::Measure(is_on) => {
+                let start = || {
+                    (
+                        Meter::start(
+                            halflight_renderer::describe(&self.gpu.info),
+                            self.shared.clone(),
+                        ),
+                        None,
+                    )
+                };
+                self.inspector.meter =
+                    is_on.then(|| self.inspector.meter.take().unwrap_or_else(start));
+                self.inspector.chores = Some(Instant::now());
+            }
+            Cue::Scale(scale) => {
+                self.scaling.fixed = scale.map(|scale| scale.clamp(0.1, 1.0));
+                self.ask_for_scale();
+            }
             // History that is seeded in frame 0 must see frame 0 again.
             Cue::ResetHistory => {
                 self.is_pure = false;
                 self.follow(Cue::Seek(0.0));
             }
         }
-    }
-
-    fn draw(&mut self) {
-        let began = Instant::now();
-        let drawn = self.prepared.clone().map(|prepared| self.render(&prepared));
-        let (picture, time) = match drawn.transpose() {
-            Ok(drawn) => {
-                self.error = None;
-                drawn.unwrap_or((None, self.playback.state.time))
-            }
-            Err(error) => {
-                (self.error, self.is_seeking) = (Some(error.into()), false);
-                (None, self.playback.state.time)
-            }
-        };
-        let state = FrameState { time, ..self.playback.state };
-        let mut rival = None;
-        if self.error.is_none() {
-            self.drawn = self.material.clone().zip(Some(state));
-            rival = self
-                .render_rival(&state)
-                .map_err(|error| self.error = Some(error.into()))
-                .ok()
-                .flatten();
-        }
-        if picture.is_some() {
-            self.frame_time = began.elapsed();
-        }
-        let reload = self.reload.take().map(|since| since.elapsed());
-        let playback = Playback { state, ..self.playback.clone() };
-        let last = self.shared.status();
-        // A pointer that moves over a scene which ignores it is no reason to repaint.
-        let is_same = Playback {
-            state: FrameState { mouse: last.playback.state.mouse, ..playback.state },
-            ..playback.clone()
-        } == last.playback;
-        let is_news = picture.is_some()
-            || rival.is_some()
-            || reload.is_some()
-            || !is_same
-            || last.frame_error != self.error
-            || last.is_compiling;
-        let update = if is_news { Shared::update } else { Shared::update_quietly };
-        update(&self.shared, |status: &mut super::Status| {
-            status.counts.steps = self.renderer.steps_run();
-            status.counts.pictures += u64::from(picture.is_some());
-            status.frame_time = picture.as_ref().map(|_| self.frame_time).or(status.frame_time);
-            status.picture = picture.map(Arc::new).or(status.picture.take());
-            status.rival_picture = rival
-                .map(Arc::new)
-                .or(status.rival_picture.take())
-                .filter(|_| self.rival.is_some());
-            status.frame_error.clone_from(&self.error);
-            status.is_compiling &= status.counts.pipelines != self.pipelines;
-            status.reload_time = reload.or(status.reload_time);
-            status.playback = playback;
-        });
-    }
-
-    fn target(&self, prepared: &Prepared) -> usize {
-        let plan = &prepared.plan;
-        let named = self.playback.shown.as_ref().and_then(|name| plan.resource(name).ok());
-        named.filter(|&index| plan.resources[index].texture().is_some()).unwrap_or(plan.output)
-    }
-
-    /// The rival's picture, unless it is the same as the last. Its history starts as a copy.
-    fn render_rival(
-        &mut self,
-        state: &FrameState,
-    ) -> Result<Option<Picture>, halflight_renderer::Error> {
-        let target = self.rival.as_ref().map(|rival| self.target(&rival.prepared));
-        let Some((Rival { prepared, renderer, signature }, target)) =
-            self.rival.as_mut().zip(target)
-        else {
-            return Ok(None);
-        };
-        let renderer = match renderer {
-            Some(renderer) => renderer,
-            None => {
-                let ((frame, history), mut fresh) =
-                    (self.renderer.save_history()?, Renderer::new(&self.gpu));
-                fresh.restore_history(prepared, frame, &history)?;
-                renderer.insert(fresh)
-            }
-        };
-        renderer.render(prepared, state, &[target])?;
-        let is_new = std::mem::replace(signature, renderer.signature(target)) != *signature;
-        is_new.then(|| renderer.picture(target.into(), false)).transpose()
-    }
-
-    /// The picture, unless it is the same as the last, and the time that it is of.
-    fn render(
-        &mut self,
-        prepared: &Arc<Prepared>,
-    ) -> Result<(Option<Picture>, f64), halflight_renderer::Error> {
-        let target = self.target(prepared);
-        self.playback.shown.take_if(|_| target == prepared.plan.output);
-        if let Some(capture) = self.capture.take() {
-            self.renderer.restore_history(prepared, capture.state.index(), &capture.history)?;
-        }
-
-        // While playing, history keeps up with the clock as far as a part of a frame's time allows.
-        let slice = if self.is_seeking || !self.playback.is_playing {
-            SCRUB_SLICE
-        } else {
-            (self.frame_time / 3).clamp(Duration::from_millis(6), SCRUB_SLICE)
-        };
-        let (state, began) = (self.playback.state, Instant::now());
-        let reached =
-            self.renderer.render_toward(prepared, &state, &[target], || began.elapsed() < slice)?;
-        let is_behind = FrameState { time: reached, ..state }.index() < state.index();
-        if is_behind && self.playback.is_playing && !self.is_seeking {
-            self.playback.state.time = reached;
-        } else {
-            (self.is_dirty, self.is_seeking) = (is_behind, is_behind);
-        }
-
-        let signature = self.renderer.signature(target);
-        let picture = (signature != self.signature)
-            .then(|| self.renderer.picture(target.into(), false))
-            .transpose()?;
-        self.signature = signature;
-        Ok((picture, reached))
     }
 }

@@ -91,8 +91,8 @@ impl Builder {
         let constants = self.differences(
             saved.constants.iter().map(|(name, json)| (name.clone(), Given::Json(json.clone()))),
         );
-        (values.constants, &values.defines, &values.assets)
-            != (constants, &saved.defines, &saved.assets)
+        (values.constants, &values.defines, &values.assets, &values.passes)
+            != (constants, &saved.defines, &saved.assets, &saved.passes)
     }
 
     pub(super) fn load_preset(&mut self, name: Option<String>, keep_camera: bool) {
@@ -158,6 +158,10 @@ impl Builder {
         let application = match self.outline.diagnostics.iter().any(Diagnostic::is_error) {
             true => {
                 Err(Diagnostic::error("mend the errors before you write values to the source")
+                    .into())
+            }
+            false if !self.drafts.is_empty() => {
+                Err(Diagnostic::error("save your edits before you write values to the source")
                     .into())
             }
             false => Application::new(

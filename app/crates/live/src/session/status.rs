@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use halflight_compiler::{Constant, Diagnostic};
+use halflight_compiler::{Constant, Diagnostic, SourceFile};
 use halflight_plan::{Camera, FrameState, Pass, SceneSwitch};
 use halflight_renderer::Picture;
 
-use super::{Contrast, Taken};
+use super::{Contrast, Source, Taken};
+use crate::inspect::{AtPixel, Lens, Look, Table, Trace};
+use crate::profile::Profile;
 
 /// A texture or buffer.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +19,8 @@ pub struct Target {
     pub name: String,
     /// Its format and size.
     pub description: String,
-    pub is_texture: bool,
+    /// `None` for a buffer.
+    pub layout: Option<halflight_plan::Layout>,
     pub is_history: bool,
     pub is_output: bool,
 }
@@ -43,6 +46,10 @@ pub struct Outline {
     /// The files that the user has put in, by the name of what they replace.
     pub assets: BTreeMap<String, String>,
     pub files: Vec<String>,
+    /// By name, those of them that are text.
+    pub sources: BTreeMap<String, Source>,
+    /// Each stage of the pass that was asked for, with its imports, as one text.
+    pub composed: Option<Arc<SourceFile>>,
     /// By import path, the files that stand in for modules of the embedded library.
     pub replaced_modules: BTreeMap<String, String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -71,6 +78,7 @@ pub struct Playback {
     pub is_playing: bool,
     /// The target that is shown, if not the output.
     pub shown: Option<String>,
+    pub lens: Option<Lens>,
 }
 
 /// Since the session began.
@@ -103,6 +111,19 @@ pub struct Status {
     pub thumbnails: Arc<BTreeMap<PathBuf, Arc<Picture>>>,
     pub taken: Option<Arc<Taken>>,
     pub exports_under_way: usize,
+    /// The render scale of the picture, if it is smaller than the viewport.
+    pub scale: Option<f32>,
+    /// The values behind the picture, while there is a lens.
+    pub look: Option<Arc<Look>>,
+    /// The shown target, while there is a lens and it is a buffer.
+    pub table: Option<Arc<Table>>,
+    pub trace: Option<Arc<Result<Trace, Diagnostic>>>,
+    pub at_pixel: Arc<Vec<AtPixel>>,
+    /// Small pictures of textures, by name.
+    pub previews: Arc<BTreeMap<String, Arc<Picture>>>,
+    pub profile: Option<Arc<Profile>>,
+    /// Whether the profile is of earlier files or values, while the present ones are baked.
+    pub is_measuring_anew: bool,
 }
 
 impl Status {
@@ -150,6 +171,8 @@ impl Notice {
 pub(super) struct Shared {
     state: Mutex<(Status, Vec<Notice>)>,
     changed: Condvar,
+    /// Held for a frame and for a timed one, so that neither slows the other.
+    pub turn: Mutex<()>,
     wake: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 

@@ -7,6 +7,8 @@ use halflight_compiler::{Catalogue, Defines, Diagnostic, Given, Layer, Setting};
 use halflight_project::{Preset, Scene, replace_file};
 use serde::{Deserialize, Serialize};
 
+use super::drafts::Drafts;
+
 const MAX_UNDO: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +18,7 @@ pub struct Tuning {
     pub settings: Vec<Setting>,
     pub defines: Defines,
     pub assets: BTreeMap<String, String>,
+    pub passes: halflight_plan::PassModes,
 }
 
 impl Tuning {
@@ -25,6 +28,7 @@ impl Tuning {
             settings: preset.settings(Layer::Window),
             defines: preset.defines.clone(),
             assets: preset.assets.clone(),
+            passes: preset.passes.clone(),
         }
     }
 
@@ -60,6 +64,7 @@ impl Tuning {
             constants,
             defines: self.defines.clone(),
             assets: self.assets.clone(),
+            passes: self.passes.clone(),
             ..Preset::default()
         }
     }
@@ -121,6 +126,8 @@ pub struct Unsaved {
     /// By key, what the source said under each value.
     over: BTreeMap<String, Vec<f64>>,
     pub pins: BTreeSet<String>,
+    #[serde(default)]
+    pub drafts: Drafts,
 }
 
 impl Unsaved {
@@ -151,6 +158,7 @@ impl Unsaved {
         scene: &Scene,
         unsaved: Option<&Tuning>,
         pins: &BTreeSet<String>,
+        drafts: &Drafts,
     ) -> Result<(), Diagnostic> {
         let settings = unsaved.iter().flat_map(|tuning| &tuning.settings);
         let stored = Self {
@@ -160,6 +168,7 @@ impl Unsaved {
                 .filter_map(|setting| Some((setting.name.clone(), setting.over.clone()?)))
                 .collect(),
             pins: pins.clone(),
+            drafts: drafts.clone(),
         };
         replace_file(&Self::path(folder, scene), serde_json::json!(stored).to_string().as_bytes())
     }

@@ -134,6 +134,10 @@ impl Variable<'_> {
             BindingKind::Structure => Err(self.error(format!(
                 "there is no acceleration structure `{name}`; the traced meshes are in `traced_structure`"
             ))),
+            // Its contents come once the pass is planned.
+            BindingKind::Uniform { .. } if name == halflight_compiler::trace::PROBE => {
+                Ok((Bound::Words, buffer_type(Uniform)))
+            }
             BindingKind::Words => Ok((Bound::Words, buffer_type(Uniform))),
             BindingKind::Report => Ok((Bound::Report, buffer_type(Storage { read_only: false }))),
             BindingKind::Storage { writable, .. } => {

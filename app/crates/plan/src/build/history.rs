@@ -26,8 +26,10 @@ pub fn infer(
     let ever_written: HashSet<Part> =
         steps.iter().flat_map(|step| &step.writes).flat_map(parts).collect();
     let has_writer: HashSet<usize> = ever_written.iter().map(|part| part.0).collect();
-    let refuses: Vec<_> =
-        resources.iter().map(|resource| refuses_history(context, &resource.name)).collect();
+    let refuses: Vec<_> = resources
+        .iter()
+        .map(|resource| resource.is_for_tracing() || refuses_history(context, &resource.name))
+        .collect();
     let mut written = HashSet::new();
     let mut cleared = vec![0; resources.len()];
     let mut read_early = vec![false; resources.len()];

@@ -5,6 +5,7 @@ mod history;
 mod mesh;
 mod numbers;
 mod pass;
+mod probing;
 mod raster;
 mod rays;
 mod resources;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 
 use halflight_compiler::{
     Catalogue, Compiler, DEFAULT_LOOP_BUDGET, Define, Defines, Diagnostic, Given, Layer, Location,
-    Mode, Setting, SourceFile, Sources,
+    Mode, Setting, Severity, SourceFile, Sources,
 };
 use wgpu_types as wgt;
 
@@ -46,6 +47,7 @@ pub struct Abilities {
     /// `None` for a format that the adapter lacks.
     pub format: Arc<dyn Fn(wgt::TextureFormat) -> Option<wgt::TextureFormatFeatures> + Send + Sync>,
     pub has_ray_queries: bool,
+    pub has_wireframe: bool,
 }
 
 impl Abilities {
@@ -76,7 +78,7 @@ impl Abilities {
             }
             Some(features)
         };
-        Self { limits, format: Arc::new(format), has_ray_queries: true }
+        Self { limits, format: Arc::new(format), has_ray_queries: true, has_wireframe: true }
     }
 }
 
@@ -110,6 +112,8 @@ pub struct Request {
     /// Files that replace textures and meshes, by name.
     pub assets: BTreeMap<String, String>,
     pub loop_budget: Option<u32>,
+    pub pass_modes: crate::PassModes,
+    pub probe: Option<crate::Probe>,
     pub abilities: Abilities,
 }
 
@@ -140,6 +144,8 @@ pub struct Build {
     pub switches: Vec<SceneSwitch>,
     /// The shader of each stage of each pass.
     pub shaders: Vec<halflight_compiler::Shader>,
+    /// For each of those: its pass, and its entry point.
+    pub entries: Vec<(usize, halflight_compiler::Entry)>,
     /// The textures that show a checker for want of a file.
     pub stand_ins: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -216,6 +222,7 @@ struct Context<'a> {
     request: &'a Request,
     catalogue: &'a Catalogue,
     mappings: &'a Mappings,
+    pass_names: Vec<String>,
 }
 
 pub fn build(
@@ -318,14 +325,26 @@ fn try_build(
     let settings: Vec<_> = written.chain(request.settings.iter().cloned()).collect();
     build.shaders =
         loaded.iter().flat_map(|pass| &pass.stages).map(|(shader, _)| shader.clone()).collect();
+    let entries = |(index, pass): (usize, &shaders::Loaded)| {
+        pass.stages.iter().map(|(_, entry)| (index, entry.clone())).collect::<Vec<_>>()
+    };
+    build.entries = loaded.iter().enumerate().flat_map(entries).collect();
     let named = numbers::names(&source.manifest.text);
     let catalogue =
         compiler.catalogue(files, &build.shaders, &named, &mappings.supplied(&manifest), &settings);
     let catalogue = build.one(catalogue)?;
     catalogue.diagnostics.iter().cloned().for_each(|diagnostic| build.report(diagnostic));
 
-    let context =
-        Context { manifest: &manifest, root, request, catalogue: &catalogue, mappings: &mappings };
+    let pass_names =
+        pass::names(&manifest.passes, source.guest.as_ref().map(|guest| guest.module.as_str()));
+    let context = Context {
+        manifest: &manifest,
+        root,
+        request,
+        catalogue: &catalogue,
+        mappings: &mappings,
+        pass_names,
+    };
     let plan = assemble(compiler, files, &context, &loaded, build);
     build.catalogue = Some(catalogue);
     plan
@@ -344,7 +363,7 @@ fn assemble(
     let mut compile = |pass: &shaders::Loaded| -> Result<Vec<_>, _> {
         pass.stages
             .iter()
-            .map(|(shader, entry)| compiler.program(shader, entry, catalogue, request.mode))
+            .map(|(shader, entry)| compiler.program(shader, entry, catalogue, request.mode, None))
             .collect()
     };
     let programs = build.all(loaded.iter().map(&mut compile))?;
@@ -355,7 +374,18 @@ fn assemble(
     let mut resources = build.one(resources)?;
     let plan_pass =
         |(index, programs): (usize, &Vec<_>)| pass::plan(context, &resources, index, programs);
-    let planned = build.all(programs.iter().enumerate().map(plan_pass))?;
+    let mut planned = build.all(programs.iter().enumerate().map(plan_pass))?;
+    for name in request.pass_modes.keys() {
+        if let Err(error) = crate::find_pass(planned.iter().map(|it| &it.pass), name) {
+            // In the window, a pass may be renamed while it is muted.
+            let severity =
+                if request.mode == Mode::Live { Severity::Warning } else { Severity::Error };
+            build.report(Diagnostic { severity, ..error });
+        }
+    }
+    let probed = request.probe.as_ref().map(|probe| {
+        probing::apply(compiler, context, probe, (loaded, &programs), &mut resources, &mut planned)
+    });
     context
         .mappings
         .check(context, &programs)
@@ -370,12 +400,11 @@ fn assemble(
             Work::Draw(draw) => draw
                 .colors
                 .first()
-                .map(|color| color.resolve.as_ref().unwrap_or(&color.view).resource),
-            Work::Dispatch(_) => step
-                .writes
-                .iter()
-                .map(|view| view.resource)
-                .find(|&r| resources.list[r].texture().is_some()),
+                .map(|color| color.resolve.as_ref().unwrap_or(&color.view).resource)
+                .filter(|&r| !resources.list[r].is_for_tracing()),
+            Work::Dispatch(_) => step.writes.iter().map(|view| view.resource).find(|&r| {
+                resources.list[r].texture().is_some() && !resources.list[r].is_for_tracing()
+            }),
         });
         shown = first_color.map(|resource| resources.list[resource].name.clone()).or(shown);
         for (step, _) in &mut planned.steps {
@@ -405,6 +434,7 @@ fn assemble(
         passes,
         steps,
         output,
+        probed,
         camera,
         duration: manifest
             .duration

@@ -9,7 +9,9 @@ use super::numbers::Numbers;
 use super::resources::{PREVIOUS, Resources};
 use super::{Context, MAX_STEPS, bindings, raster};
 use crate::manifest::{self, Dimension, Number};
-use crate::{Bound, Count, Layout, Pass, Pipeline, ResourceKind, Stage, Step, View, Work};
+use crate::{
+    Bound, Count, Layout, Pass, PassMode, Pipeline, ResourceKind, Stage, Step, View, Work,
+};
 
 pub struct Planned {
     pub pass: Pass,
@@ -25,6 +27,20 @@ pub struct Run<'a> {
     pub resources: &'a Resources,
     pub numbers: Numbers<'a>,
     pub index: u32,
+    pub is_wireframe: bool,
+}
+
+/// Each pass's name: its own or else its shader's, with a number where an earlier pass has that.
+pub fn names(passes: &[manifest::Pass], guest: Option<&str>) -> Vec<String> {
+    let mut taken = std::collections::HashSet::new();
+    let name = |pass: &manifest::Pass| {
+        let shader = guest.filter(|_| pass.shader == "*").unwrap_or(&pass.shader);
+        let name = pass.name.as_deref().unwrap_or(shader).trim_end_matches(".wgsl");
+        let mut tries =
+            (1..).map(|nth| if nth == 1 { name.to_owned() } else { format!("{name} {nth}") });
+        tries.find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    passes.iter().map(name).collect()
 }
 
 pub fn plan(
@@ -35,22 +51,24 @@ pub fn plan(
 ) -> Result<Planned, Diagnostic> {
     let written = &context.manifest.passes[index];
     let numbers = Numbers { context, place: context.root.at("passes").at(index), index: None };
-    let guest = context
-        .root
-        .source
-        .guest
-        .as_ref()
-        .filter(|_| written.shader == "*")
-        .map(|guest| &guest.module);
-    let name = written
-        .name
-        .as_ref()
-        .or(guest)
-        .unwrap_or(&written.shader)
-        .trim_end_matches(".wgsl")
-        .to_owned();
+    let name = context.pass_names[index].clone();
+    let mode = context.request.pass_modes.get(&name).copied();
+    let is_compute = programs[0].code.stage == naga::ShaderStage::Compute;
+    let is_wireframe = mode == Some(PassMode::Wireframe) && !is_compute;
+    numbers.place.require(!is_wireframe || context.request.abilities.has_wireframe, || {
+        "this adapter cannot draw wireframes".to_owned()
+    })?;
+    let location = programs.last().map(|program| program.location.clone());
     let mut planned = Planned {
-        pass: Pass { name, is_active: false },
+        pass: Pass {
+            name,
+            is_active: false,
+            mode,
+            is_compute,
+            reads: Vec::new(),
+            writes: Vec::new(),
+            location,
+        },
         pipelines: Vec::new(),
         steps: Vec::new(),
         warnings: Vec::new(),
@@ -73,6 +91,7 @@ pub fn plan(
             resources,
             numbers: Numbers { index: Some(run), ..numbers.clone() },
             index: run,
+            is_wireframe,
         };
         let (stages, layouts): (Vec<_>, Vec<_>) = programs
             .iter()
@@ -94,13 +113,28 @@ pub fn plan(
                 || {
                     let stages =
                         programs.iter().map(|program| program.code.clone()).zip(layouts).collect();
-                    let location = programs.last().map(|program| program.location.clone());
+                    let location = planned.pass.location.clone();
                     planned.pipelines.push(Pipeline { key, pass: index, location, stages, raster });
                     planned.pipelines.len() - 1
                 },
             );
         let (reads, writes) = run.accesses(&stages, &work)?;
-        let is_active = run.numbers.real_or("when", &written.when, 1.0)? != 0.0;
+        let is_active = run.numbers.real_or("when", &written.when, 1.0)? != 0.0
+            && mode != Some(PassMode::Muted);
+        for (views, names) in
+            [(&reads, &mut planned.pass.reads), (&writes, &mut planned.pass.writes)]
+        {
+            for view in views {
+                let name = format!(
+                    "{}{}",
+                    resources.list[view.resource].name,
+                    if view.previous { PREVIOUS } else { "" }
+                );
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
         planned.pass.is_active |= is_active;
         planned.steps.push((
             Step {

@@ -27,10 +27,7 @@ pub fn plan(run: &Run, programs: &[Arc<Program>]) -> Result<(Draw, Raster, [u32;
         colors.push(attachment);
         targets.push(Some(target));
     }
-    let cost = targets.iter().flatten().fold(0u32, |sum, target| {
-        sum.next_multiple_of(target.format.target_component_alignment().unwrap_or(1))
-            + target.format.target_pixel_byte_cost().unwrap_or(0)
-    });
+    let cost = bytes_per_sample(targets.iter().flatten().map(|target| target.format));
     let limit = limits.max_color_attachment_bytes_per_sample;
     numbers.place.at("color").require(cost <= limit, || {
         format!(
@@ -105,6 +102,11 @@ pub fn plan(run: &Run, programs: &[Arc<Program>]) -> Result<(Draw, Raster, [u32;
             front_face: pass.front_face,
             cull_mode,
             strip_index_format,
+            polygon_mode: if run.is_wireframe {
+                wgt::PolygonMode::Line
+            } else {
+                wgt::PolygonMode::Fill
+            },
             ..Default::default()
         },
         multisample: wgt::MultisampleState {
@@ -120,6 +122,14 @@ pub fn plan(run: &Run, programs: &[Arc<Program>]) -> Result<(Draw, Raster, [u32;
             .collect::<Result<_, _>>()?,
     };
     Ok((draw, raster, viewport.map_or(size, |[.., width, height]| [width, height])))
+}
+
+/// What colour targets of these formats count toward the adapter's limit.
+pub fn bytes_per_sample(formats: impl Iterator<Item = wgt::TextureFormat>) -> u32 {
+    formats.fold(0, |sum, format| {
+        sum.next_multiple_of(format.target_component_alignment().unwrap_or(1))
+            + format.target_pixel_byte_cost().unwrap_or(0)
+    })
 }
 
 /// One layer and mip of the texture called `name`.

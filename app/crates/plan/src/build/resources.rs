@@ -98,18 +98,7 @@ impl Resources {
     }
 
     fn push(&mut self, name: &str, kind: ResourceKind, place: &Place) -> Result<(), Diagnostic> {
-        let index = self.list.len();
-        place.require(self.names.insert(name.to_owned(), (index, index)).is_none(), || {
-            format!("`{name}` names both a texture and a buffer")
-        })?;
-        self.list.push(Resource {
-            name: name.to_owned(),
-            kind,
-            is_history: false,
-            is_cleared: false,
-            is_replaced: false,
-        });
-        Ok(())
+        self.add_own(name, kind).map(drop).map_err(|error| error.at(place.location()))
     }
 
     fn add_texture(
@@ -239,6 +228,23 @@ impl Resources {
             ResourceKind::Texture(texture(numbers, &written, Some((checker, format.is_none())))?),
             &numbers.place,
         )
+    }
+
+    /// Adds a resource, and gives its index.
+    pub fn add_own(&mut self, name: &str, kind: ResourceKind) -> Result<usize, Diagnostic> {
+        let index = self.list.len();
+        if self.names.contains_key(name) {
+            return Err(Diagnostic::error(format!("`{name}` names both a texture and a buffer")));
+        }
+        self.names.insert(name.to_owned(), (index, index));
+        self.list.push(Resource {
+            name: name.to_owned(),
+            kind,
+            is_history: false,
+            is_cleared: false,
+            is_replaced: false,
+        });
+        Ok(index)
     }
 
     /// Gives a scene that writes only buffers something to show, and returns its name.

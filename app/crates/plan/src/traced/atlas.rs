@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use halflight_compiler::digest;
 
-use crate::asset::{Image, MaterialTexture, Mesh, Pixels, TextureSlot};
+use crate::asset::{Image, MaterialTexture, Mesh, Pixels, TextureSlot, encode_srgb};
 use crate::manifest::Address;
 
 /// Textures are halved, the largest first, until they fit in a square of this side.
@@ -115,8 +115,4 @@ fn mean(image: &Image, at: [u32; 2], size: [u32; 2]) -> [u8; 4] {
         }
     }
     sums.map(|sum| (sum / count).round() as u8)
-}
-
-fn encode_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

@@ -1,10 +1,10 @@
-//! What a capture needs of the renderer: history in and out, and a frame one pass at a time.
+//! What a capture needs of the renderer: history in and out.
 
 use std::sync::Arc;
 
 use halflight_compiler::digest;
 use halflight_plan::asset::{Image, Pixels};
-use halflight_plan::{FrameState, Layout, Saved, SavedHistory, Step};
+use halflight_plan::{Layout, Saved, SavedHistory};
 
 use super::Renderer;
 use crate::storage::{Storage, Surface, Tools};
@@ -25,12 +25,16 @@ impl Renderer {
             let Some((before, _)) = &held.before else { continue };
             let bytes = match before {
                 Storage::Texture(surface) if !has_plain_bytes(surface) => {
-                    let texels = self.reader.texels(&mut tools, before, Region::default())?;
+                    let texels = self.reader.texels(
+                        &mut tools,
+                        before,
+                        Region::default(),
+                        crate::Window::Whole,
+                    )?;
                     texels
-                        .values
-                        .as_flattened()
-                        .iter()
-                        .flat_map(|&value| (value as f32).to_le_bytes())
+                        .values()
+                        .flatten()
+                        .flat_map(|value| (value as f32).to_le_bytes())
                         .collect()
                 }
                 _ => {
@@ -70,34 +74,6 @@ impl Renderer {
                 saved.into_iter().for_each(|saved| restore(tools, before, saved));
                 digest(&(resource.initial_digest(), saved.map(|saved| &saved.bytes)))
             });
-            Ok(())
-        })
-    }
-
-    /// Runs all of the frame that was rendered last again, and calls `after` with each pass's last
-    /// step once that is done. The resources can then be read as they stand.
-    pub fn render_by_pass(
-        &mut self,
-        prepared: &Arc<Prepared>,
-        state: &FrameState,
-        mut after: impl FnMut(&mut Self, &Step),
-    ) -> Result<(), Error> {
-        let plan = &prepared.plan;
-        let state = &plan.in_whole_frames(state);
-        self.guarded(prepared, |this| {
-            this.forget_contents();
-            let schedule = this.schedule(
-                plan,
-                state,
-                &Vec::from_iter(0..plan.resources.len()),
-                plan.steps.len(),
-            );
-            let mut start = 0;
-            for steps in plan.steps.chunk_by(|a, b| a.pass == b.pass) {
-                this.submit(prepared, state, &schedule, start..start + steps.len(), true, None)?;
-                after(this, &steps[steps.len() - 1]);
-                start += steps.len();
-            }
             Ok(())
         })
     }

@@ -1,0 +1,57 @@
+//! The light that a point of a cloud sends to the eye.
+#define_import_path halflight::cloud::light
+
+#import halflight::cloud::density::{CLOUD_EXTINCTION, band_edges, full_density}
+#import halflight::cloud::layer::{Layer, height_fraction}
+#import halflight::cloud::weather::{Weather, weather_at}
+#import halflight::sky::{Daylight, ambient_light}
+
+/// The brightness of thin edges that are lit from behind. @range(0, 3)
+const SILVER_LINING: f32 = 0.6;
+/// The brightness of light that has been scattered many times. @range(0, 1.5)
+const CLOUD_GLOW: f32 = 0.52;
+/// The share of the sky's light that the underside of a thick cloud loses. @range(0, 1)
+const CLOUD_BASE_DARKNESS: f32 = 0.7;
+
+/// Henyey and Greenstein's (1941) phase function, times 4π. `cosine` is 1 toward the light.
+fn phase(cosine: f32, anisotropy: f32) -> f32 {
+    let squared = anisotropy * anisotropy;
+    let spread = 1.0 + squared - 2.0 * anisotropy * cosine;
+    return (1.0 - squared) / (spread * sqrt(spread));
+}
+
+/// The optical depth from `point` toward the light, over about 1.5 km in steps that triple.
+fn depth_to_light(
+    weather_map: texture_2d<f32>,
+    shape: texture_3d<f32>,
+    detail: texture_3d<f32>,
+    tiling: sampler,
+    layer: Layer,
+    point: vec3f,
+    to_light: vec3f,
+) -> f32 {
+    var sum = 0.0;
+    for (var stride = 40.0; stride < 1200.0; stride *= 3.0) {
+        let at = point + to_light * (stride - 20.0);
+        let weather = weather_at(weather_map, tiling, layer, at.xz);
+        sum += stride * full_density(shape, detail, tiling, layer, weather, at);
+    }
+    return sum * CLOUD_EXTINCTION;
+}
+
+/// The share of the light that leaves toward the eye from an optical `depth`: a forward lobe that
+/// dies by Beer's law, and a diffuse part that falls off as diffusion through a slab does.
+fn scattered_share(depth: f32, cosine: f32) -> f32 {
+    let forward = 0.25 * SILVER_LINING * phase(cosine, 0.7) * exp(-0.6 * depth);
+    return forward + CLOUD_GLOW * (0.45 * exp(-0.35 * depth) + 0.55 / (1.0 + 0.16 * depth));
+}
+
+/// The radiance of the cloud at `point` for an eye that looks along `ray`. `depth` is from
+/// `depth_to_light`.
+fn cloud_radiance(day: Daylight, layer: Layer, weather: Weather, point: vec3f, ray: vec3f, depth: f32) -> vec3f {
+    let overhead = max(band_edges(weather.kind).w - height_fraction(layer, point.y), 0.0);
+    let buried = 1.0 - exp(-overhead * layer.thickness * weather.coverage / 450.0);
+    let sky = ambient_light(day, vec3f(0.0, 1.0, 0.0)) * (1.0 - CLOUD_BASE_DARKNESS * buried);
+    let sun = day.light * scattered_share(depth, dot(ray, day.to_light));
+    return (sun + sky) * (1.0 - 0.4 * weather.rain * buried);
+}

@@ -1,0 +1,99 @@
+//! The terrain and the clear sky, as they would be with no clouds. The first light's part is kept
+//! apart from the rest, so this runs only when the camera moves while shadows sweep over it.
+
+#import clouds::land::{WATER_LEVEL, terrain_grid}
+#import halflight::brdf::{Finish, reflectance, schlick_fresnel}
+#import halflight::cloud::daylight::cloudy_daylight
+#import halflight::cloud::view::{SKY_RANGE, pixel_range, pixel_ray}
+#import halflight::frame::frame
+#import halflight::heightfield::grid_from_plan
+#import halflight::sky::{air_color, ambient_light, haze_transmittance, sky_color}
+
+/// Lush, low ground. @color
+const MEADOW_COLOR: vec3f = vec3f(0.085, 0.14, 0.028);
+/// Dry ridges. @color
+const HEATH_COLOR: vec3f = vec3f(0.21, 0.18, 0.06);
+/// The woods. @color
+const FOREST_COLOR: vec3f = vec3f(0.028, 0.06, 0.02);
+/// Steep and high ground. @color
+const ROCK_COLOR: vec3f = vec3f(0.2, 0.18, 0.155);
+/// The lakes, without what they reflect. @color
+const WATER_COLOR: vec3f = vec3f(0.01, 0.035, 0.05);
+/// How far the woods spread from the hollows. @range(0, 1)
+const FOREST_COVER: f32 = 0.33;
+
+@group(0) @binding(1) var depth: texture_2d<f32>;
+@group(0) @binding(2) var relief: texture_2d<f32>;
+@group(0) @binding(3) var hill_shadow: texture_2d<f32>;
+@group(0) @binding(4) var grain: texture_2d<f32>;
+@group(0) @binding(5) var bilinear: sampler;
+@group(0) @binding(6) var tiling: sampler;
+
+struct Ground {
+    finish: Finish,
+    normal: vec3f,
+    /// The share of the sky that is open.
+    openness: f32,
+    water: f32,
+}
+
+struct Targets {
+    /// What the first light adds.
+    @location(0) sunlit: vec4f,
+    /// All other light: the sky's, the haze, or the sky itself.
+    @location(1) skylit: vec4f,
+}
+
+/// Reads a texture that has a texel at each corner of the terrain's grid.
+fn on_grid(map: texture_2d<f32>, plan: vec2f) -> vec4f {
+    let grid = terrain_grid(1u);
+    let size = vec2f(textureDimensions(map));
+    let texel = grid_from_plan(grid, plan) / (2.0 * grid.half_cells) * (size - 1.0);
+    return textureSampleLevel(map, bilinear, (texel + 0.5) / size, 0.0);
+}
+
+/// Noise that repeats after `size` metres, for a pixel that is `footprint` metres wide.
+fn grain_at(plan: vec2f, size: f32, footprint: f32) -> vec3f {
+    return 2.0 * textureSampleLevel(grain, tiling, plan / size, log2(256.0 * footprint / size)).rgb - 1.0;
+}
+
+fn ground_at(plan: vec2f, footprint: f32) -> Ground {
+    let shape = on_grid(relief, plan);
+    let broad = grain_at(mat2x2f(0.6, 0.8, -0.8, 0.6) * plan, 5300.0, footprint);
+    let fine = grain_at(plan, 900.0, footprint);
+    let steepness = length(shape.xy);
+    let altitude = shape.w - WATER_LEVEL;
+
+    let dryness = smoothstep(-0.2, 1.0, altitude / 420.0 - 5.0 * shape.z + 1.1 * broad.x + 0.3 * fine.x);
+    let shelter = 3.5 * shape.z + 0.3 * steepness - altitude / 1500.0 - 0.9 * broad.x + 0.45 * fine.x;
+    let forest = smoothstep(0.0, 0.07, shelter + FOREST_COVER - 0.5);
+    let rock = smoothstep(0.75, 1.05, steepness + altitude / 2200.0 + 0.5 * fine.x - 2.0 * shape.z);
+    let water = 1.0 - smoothstep(0.3, 1.2, altitude);
+
+    let grass = mix(MEADOW_COLOR, HEATH_COLOR, dryness) * (1.0 + 0.35 * fine.x);
+    let land = mix(mix(grass, FOREST_COLOR * (1.0 + fine.y), forest), ROCK_COLOR * (1.0 + fine.x), rock);
+    let slope = (shape.xy + fine.yz * (0.14 + 0.7 * max(forest, rock))) * (1.0 - 0.9 * water);
+    let finish = Finish(mix(land, WATER_COLOR, water), 0.0, mix(0.95, 0.3, water));
+    return Ground(finish, normalize(vec3f(-slope.x, 1.0, -slope.y)), saturate(0.95 - 2.5 * shape.z), water);
+}
+
+@fragment
+fn fragment(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> Targets {
+    let day = cloudy_daylight();
+    let ray = pixel_ray(frame.world_from_view, frame.view_from_clip, uv);
+    let stored = textureLoad(depth, vec2i(pixel.xy), 0).r;
+    let range = pixel_range(frame.world_from_view, frame.view_from_clip, ray, stored);
+    if range >= SKY_RANGE {
+        return Targets(vec4f(0.0), vec4f(sky_color(day, ray), 1.0));
+    }
+    let plan = frame.camera_position.xz + ray.xz * range;
+    let ground = ground_at(plan, 2.5 * range / (frame.clip_from_view[1].y * frame.resolution.y));
+
+    let sun = day.light * on_grid(hill_shadow, plan).r * reflectance(ground.finish, ground.normal, day.to_light, -ray);
+    let mirrored = schlick_fresnel(vec3f(0.02), dot(ground.normal, -ray)) * air_color(day, reflect(ray, ground.normal));
+    let sky = ground.finish.albedo * ambient_light(day, ground.normal) * ground.openness + ground.water * mirrored;
+
+    // The haze closes before the terrain's rim.
+    let clear = haze_transmittance(day, range) * (1.0 - smoothstep(35000.0, 58000.0, length(plan)));
+    return Targets(vec4f(sun * clear, 1.0), vec4f(mix(air_color(day, ray), sky, clear), 1.0));
+}

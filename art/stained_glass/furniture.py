@@ -6,7 +6,7 @@ from . import textures
 from .geometry import BACK, RIGHT, UP, Color, Part, Plane, Vec, circle, steps
 from .textures import random
 
-PLINTH = Vec(-1.85, 0, -1.5)
+PLINTH = Vec(-1.74, 0, -1.5)
 CANDLE_STANDS = [Vec(-1.9, 0.3, -6.1), Vec(3.9, 0.3, -5.9)]
 PROJECTORS = [Vec(-2.7, 0.55, -2.8), Vec(-0.4, 0.55, -0.2)]
 
@@ -22,12 +22,16 @@ class Furniture:
         self.iron = Part(
             "grille", (0.05, 0.04, 0.035, 1), 0.5, 0, "MASK", texture=textures.grille()
         )
-        self.leaves = Part("palm", alpha_mode="MASK", roughness=0.5, texture=textures.frond())
+        self.leaves = Part(
+            "palm", alpha_mode="MASK", roughness=0.5, texture=textures.frond()
+        )
         self.panes = Part("panes", alpha_mode="BLEND", roughness=0.3)
 
     def candle(self, base: Vec, height: float) -> None:
         self.wax.lathe(base, [(0.025, 0), (0.025, height)], 4)
-        self.flame.lathe(base + UP * height, [(0.002, 0), (0.019, 0.03), (0.001, 0.1)], 4)
+        self.flame.lathe(
+            base + UP * height, [(0.002, 0), (0.019, 0.03), (0.001, 0.1)], 4
+        )
 
     def altar(self) -> None:
         self.paving.box(Vec(0, 0, -6.0), Vec(10, 0.15, 2.4))
@@ -36,11 +40,20 @@ class Furniture:
         self.stone.box(Vec(0, 1.1, -6.45), Vec(2.3, 0.12, 0.9))
         self.velvet.box(Vec(0, 0.5, -6.45), Vec(0.8, 0.73, 0.93))
         for x in (-0.95, -0.65, 0.65, 0.95):
-            self.brass.lathe(Vec(x, 1.22, -6.3), [(0.07, 0), (0.015, 0.05), (0.04, 0.16)], 5)
+            self.brass.lathe(
+                Vec(x, 1.22, -6.3), [(0.07, 0), (0.015, 0.05), (0.04, 0.16)], 5
+            )
             self.candle(Vec(x, 1.38, -6.3), 0.2)
 
     def candle_stand(self, base: Vec) -> None:
-        stem = [(0.22, 0), (0.03, 0.14), (0.02, 0.6), (0.05, 0.66), (0.02, 0.72), (0.02, 1.1)]
+        stem = [
+            (0.22, 0),
+            (0.03, 0.14),
+            (0.02, 0.6),
+            (0.05, 0.66),
+            (0.02, 0.72),
+            (0.02, 1.1),
+        ]
         self.brass.lathe(base, [*stem, (0.3, 1.2)], 6)
         for index, (x, z) in enumerate([(0.0, 0.0), *circle((0, 0), 0.22, 5)[1:]]):
             self.candle(base + Vec(x, 1.15, z), 0.18 + 0.25 * random("candle", index))
@@ -65,7 +78,11 @@ class Furniture:
 
     def roundels(self, center: Vec) -> None:
         """Three overlapping panes that hang from a bracket."""
-        colors: list[Color] = [(0.01, 0.7, 1, 0.99), (1, 0.02, 0.7, 0.99), (1, 0.85, 0.01, 0.99)]
+        colors: list[Color] = [
+            (0.01, 0.7, 1, 0.99),
+            (1, 0.02, 0.7, 0.99),
+            (1, 0.85, 0.01, 0.99),
+        ]
         hook = center + UP * 0.95
         self.oak.rod(hook + RIGHT * 0.1, Vec(-5, hook.y, hook.z), 0.03)
         self.oak.rod(hook - RIGHT * 1.1, Vec(-5, hook.y - 0.7, hook.z), 0.025)
@@ -79,13 +96,22 @@ class Furniture:
             self.brass.rod(plane.at((0, 0.28)), hook, 0.006)
 
     def palm(self, base: Vec) -> None:
-        urn = [(0.2, 0), (0.1, 0.12), (0.28, 0.35), (0.24, 0.55), (0.3, 0.62), (0.01, 0.58)]
+        urn = [
+            (0.2, 0),
+            (0.1, 0.12),
+            (0.28, 0.35),
+            (0.24, 0.55),
+            (0.3, 0.62),
+            (0.01, 0.58),
+        ]
         self.stone.lathe(base, urn, 10)
         for index in range(14):
             out = RIGHT * math.cos(2.4 * index) + BACK * math.sin(2.4 * index)
             spread, side = 0.3 + 0.05 * index, out.cross(UP) * 0.2
             spine = [
-                base + out * (spread * t**1.4) + UP * (0.55 + (2.2 - 1.9 * spread * t) * t * 0.8)
+                base
+                + out * (spread * t**1.4)
+                + UP * (0.55 + (2.2 - 1.9 * spread * t) * t * 0.8)
                 for t in steps(4)
             ]
             leaf = self.leaves.sheet([[point - side, point + side] for point in spine])
@@ -106,7 +132,12 @@ class Furniture:
 
     def lamp_stand(self, lens: Vec) -> None:
         """It ends below the lens, so that it is in no beam."""
-        profile = [(0.14, 0), (0.02, 0.06), (0.02, lens.y - 0.16), (0.07, lens.y - 0.08)]
+        profile = [
+            (0.14, 0),
+            (0.02, 0.06),
+            (0.02, lens.y - 0.16),
+            (0.07, lens.y - 0.08),
+        ]
         self.brass.lathe(Vec(lens.x, 0, lens.z), profile, 8)
         self.flame.lathe(lens, [(0.002, -0.08), (0.025, -0.04), (0.002, 0)], 6)
 

@@ -140,7 +140,9 @@ class Part:
             ahead = heading(path, index)
             u = side.cross(ahead).unit()
             v = ahead.cross(u)
-            rows.append([point + u * c + v * s for c, s in circle((0, 0), radius, sides)])
+            rows.append(
+                [point + u * c + v * s for c, s in circle((0, 0), radius, sides)]
+            )
         return self.sheet(rows)
 
     def rod(self, start: Vec, end: Vec, radius: float) -> None:
@@ -230,4 +232,6 @@ class Arch:
     def inset(self, x: float, y: float) -> float:
         """How far inside the opening a point is; negative outside."""
         across = abs(x - self.middle) + self.radius - self.half_width
-        return min(self.radius - math.hypot(across, max(y - self.spring, 0)), y - self.sill)
+        return min(
+            self.radius - math.hypot(across, max(y - self.spring, 0)), y - self.sill
+        )

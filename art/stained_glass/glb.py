@@ -61,7 +61,9 @@ class Document:
         return self.add("accessors", accessor)
 
     def texture(self, png: bytes) -> Json:
-        image = self.add("images", {"bufferView": self.view(png), "mimeType": "image/png"})
+        image = self.add(
+            "images", {"bufferView": self.view(png), "mimeType": "image/png"}
+        )
         return {"index": self.add("textures", {"source": image})}
 
     def material(self, part: Part) -> int:
@@ -116,7 +118,10 @@ class Document:
         samplers, channels, inverse_binds = [], [], []
         for index, joint in enumerate(joints):
             origin = Vec() if joint.parent is None else joints[joint.parent].rest
-            node: Json = {"name": joint.name, "translation": (joint.rest - origin).xyz()}
+            node: Json = {
+                "name": joint.name,
+                "translation": (joint.rest - origin).xyz(),
+            }
             if children := [at for at, j in enumerate(joints) if j.parent == index]:
                 node["children"] = children
             target = {"node": self.add("nodes", node), "path": "rotation"}

@@ -22,7 +22,9 @@ def noise(u: float, v: float, cells: int) -> float:
     """Value noise in -0.5..0.5 that repeats with the texture."""
     x, y = math.floor(u * cells), math.floor(v * cells)
     s, t = ramp(u * cells - x, 0, 1), ramp(v * cells - y, 0, 1)
-    a, b, c, d = (random((x + i) % cells, (y + j) % cells) for j in (0, 1) for i in (0, 1))
+    a, b, c, d = (
+        random((x + i) % cells, (y + j) % cells) for j in (0, 1) for i in (0, 1)
+    )
     return (a + (b - a) * s) * (1 - t) + (c + (d - c) * s) * t - 0.5
 
 
@@ -59,7 +61,10 @@ def ashlar_normals() -> bytes:
 
     def color(u: float, v: float) -> Color:
         e = 1 / 512
-        slopes = (height(u - e, v) - height(u + e, v), height(u, v + e) - height(u, v - e))
+        slopes = (
+            height(u - e, v) - height(u + e, v),
+            height(u, v + e) - height(u, v - e),
+        )
         x, y = (round(slope / (2 * e) * 14) / 14 for slope in slopes)
         normal = Vec(x, y, 1).unit() * 0.5 + Vec(0.5, 0.5, 0.5)
         return (*normal.xyz(), 1)

@@ -34,18 +34,32 @@ Piece = tuple[Color, str, int, int]
 def uv(frame: Arch, point: Pair) -> Pair:
     """Where a point lies in the texture that `glass` draws for this frame."""
     top = frame.spring + frame.rise
-    return (0.5 + 0.5 * (point[0] - frame.middle) / frame.half_width, (top - point[1]) / (top - frame.sill))
+    return (
+        0.5 + 0.5 * (point[0] - frame.middle) / frame.half_width,
+        (top - point[1]) / (top - frame.sill),
+    )
 
 
 def quarry(color: Color, x: float, y: float, size: float) -> Piece:
-    return (color, "quarry", math.floor((x + 0.7 * y) / size), math.floor((x - 0.7 * y) / size))
+    return (
+        color,
+        "quarry",
+        math.floor((x + 0.7 * y) / size),
+        math.floor((x - 0.7 * y) / size),
+    )
 
 
-def sector(x: float, y: float, count: int, shift: float = 0) -> tuple[int, float, float]:
+def sector(
+    x: float, y: float, count: int, shift: float = 0
+) -> tuple[int, float, float]:
     """Which of `count` sectors a point is in, and how far along and off that one's axis."""
     turn = math.atan2(y, x) / math.tau * count + shift
     angle, radius = (turn % 1 - 0.5) * math.tau / count, math.hypot(x, y)
-    return math.floor(turn) % count, radius * math.cos(angle), abs(radius * math.sin(angle))
+    return (
+        math.floor(turn) % count,
+        radius * math.cos(angle),
+        abs(radius * math.sin(angle)),
+    )
 
 
 def rose(x: float, y: float) -> Piece:
@@ -54,7 +68,12 @@ def rose(x: float, y: float) -> Piece:
         index, along, off = sector(x, y, 6)
         if radius < 0.14:
             return (CLEAR, "eye", 0, 0)
-        return (GOLD if math.hypot(along - 0.25, off) < 0.15 else RUBY, "heart", index, 0)
+        return (
+            GOLD if math.hypot(along - 0.25, off) < 0.15 else RUBY,
+            "heart",
+            index,
+            0,
+        )
     if radius > ROSE_RADIUS - 0.17:
         index = sector(x, y, 48)[0]
         return (AMBER if index % 2 else GOLD, "rim", index, 0)

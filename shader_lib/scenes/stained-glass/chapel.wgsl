@@ -3,7 +3,7 @@
 #import halflight::brdf::reflectance
 #import halflight::frame::frame
 #import halflight::shadow::projector::to_lens
-#import stained_glass::lights::{PROJECTOR_COUNT, sunlight}
+#import stained_glass::lights::{MAX_RADIANCE, PROJECTOR_COUNT, sunlight}
 #import stained_glass::seen
 #import stained_glass::shadows::{lights, projected}
 
@@ -31,5 +31,5 @@ fn light(@builtin(position) pixel: vec4f) -> Lit {
         let beam = projected(index, lamp, world) * textureLoad(projector_transmittance, texel, index, 0).rgb;
         sum += beam * reflectance(finish, normal, to_lens(lamp, world), to_eye);
     }
-    return Lit(vec4f(sum, 1.0), seen::depth_at(texel));
+    return Lit(vec4f(min(sum, vec3f(MAX_RADIANCE)), 1.0), seen::depth_at(texel));
 }

@@ -6,7 +6,7 @@
 #import halflight::shadow::projector::to_lens
 #import halflight::shadow::translucency::layer
 #import stained_glass::fill::fill_light
-#import stained_glass::lights::{PROJECTOR_COUNT, sunlight}
+#import stained_glass::lights::{MAX_RADIANCE, PROJECTOR_COUNT, sunlight}
 #import stained_glass::shadows
 #import stained_glass::surface::{Surface, Varyings, project, surface_of}
 
@@ -53,7 +53,7 @@ fn radiance(surface: Surface, world: vec3f) -> vec3f {
             sum += beam * passed * response(surface, to_lens(lamp, world), to_eye);
         }
     }
-    return select(sum, surface.finish.albedo, material.unlit != 0u);
+    return select(min(sum, vec3f(MAX_RADIANCE)), surface.finish.albedo, material.unlit != 0u);
 }
 
 /// A blended surface scatters only a part of the light, but to both of its sides.

@@ -13,6 +13,8 @@ const SUN_INTENSITY: f32 = 7.5;
 /// The side of each cascade and of each projector's tile. @range(128, 2048) @unit(texels)
 const SHADOW_MAP_SIZE: u32 = 1024u;
 
+/// Keeps a highlight, and a few blended layers of it, within a 16-bit float. @fixed
+const MAX_RADIANCE: f32 = 1000.0;
 /// The atlas has the cascades first, and then the projectors. @fixed
 const CASCADE_COUNT: u32 = 4u;
 /// The rows of `PROJECTORS`, and the layers of `slides`. @fixed

@@ -6,20 +6,21 @@
 #import halflight::cloud::weather::Weather
 
 /// The optical depth of a metre of cloud at density 1. @range(0.002, 0.2, log) @unit(1/m)
-const CLOUD_EXTINCTION: f32 = 0.07;
+const CLOUD_EXTINCTION: f32 = 0.08;
 /// The distance after which the base shape repeats. @range(1000, 20000, log) @unit(m)
-const CLOUD_SHAPE_SIZE: f32 = 3700.0;
+const CLOUD_SHAPE_SIZE: f32 = 4300.0;
 /// The distance after which the detail repeats. @range(100, 4000, log) @unit(m)
-const CLOUD_DETAIL_SIZE: f32 = 830.0;
+const CLOUD_DETAIL_SIZE: f32 = 640.0;
 /// The most density that the detail takes away. @range(0, 0.6)
-const CLOUD_EROSION: f32 = 0.2;
+const CLOUD_EROSION: f32 = 0.26;
 
 /// The height fractions at which a `kind` of cloud begins, is whole, starts to thin and ends.
 fn band_edges(kind: f32) -> vec4f {
     let stratus = vec4f(0.02, 0.05, 0.09, 0.11);
     let stratocumulus = vec4f(0.02, 0.2, 0.48, 0.625);
     let cumulus = vec4f(0.01, 0.0625, 0.78, 1.0);
-    return mix(mix(stratus, stratocumulus, saturate(2.0 * kind)), cumulus, saturate(2.0 * kind - 1.0));
+    let lower = mix(stratus, stratocumulus, saturate(2.0 * kind));
+    return mix(lower, cumulus, saturate(2.0 * kind - 1.0));
 }
 
 /// The share of the base shape that a `kind` of cloud keeps at a height `fraction`.
@@ -30,21 +31,33 @@ fn height_gradient(fraction: f32, kind: f32) -> f32 {
 
 /// The density without erosion, before it is clamped: how negative it is hints at how far the
 /// nearest cloud is. This is the usual remap by coverage, times coverage, with the division gone.
-fn signed_density(shape: texture_3d<f32>, tiling: sampler, layer: Layer, weather: Weather, point: vec3f) -> f32 {
+fn signed_density(
+    shape: texture_3d<f32>,
+    tiling: sampler,
+    layer: Layer,
+    weather: Weather,
+    point: vec3f,
+) -> f32 {
     let base = textureSampleLevel(shape, tiling, in_wind(layer, point) / CLOUD_SHAPE_SIZE, 0.0).r;
     let gradient = height_gradient(height_fraction(layer, point.y), weather.kind);
     return base * gradient + (weather.coverage - 1.0);
 }
 
 /// The density without erosion, from one texture read.
-fn cheap_density(shape: texture_3d<f32>, tiling: sampler, layer: Layer, weather: Weather, point: vec3f) -> f32 {
+fn cheap_density(
+    shape: texture_3d<f32>,
+    tiling: sampler,
+    layer: Layer,
+    weather: Weather,
+    point: vec3f,
+) -> f32 {
     return max(signed_density(shape, tiling, layer, weather, point), 0.0);
 }
 
 /// What the detail takes from the density at `point`. It is never negative.
 fn erosion(detail: texture_3d<f32>, tiling: sampler, layer: Layer, point: vec3f) -> f32 {
-    let crease = textureSampleLevel(detail, tiling, in_wind(layer, point) / CLOUD_DETAIL_SIZE, 0.0).r;
-    return max(CLOUD_EROSION, 0.0) * crease;
+    let at = in_wind(layer, point) / CLOUD_DETAIL_SIZE;
+    return max(CLOUD_EROSION, 0.0) * textureSampleLevel(detail, tiling, at, 0.0).r;
 }
 
 /// The eroded density.

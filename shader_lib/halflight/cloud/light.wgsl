@@ -7,11 +7,11 @@
 #import halflight::sky::{Daylight, ambient_light}
 
 /// The brightness of thin edges that are lit from behind. @range(0, 3)
-const SILVER_LINING: f32 = 0.6;
+const SILVER_LINING: f32 = 0.8;
 /// The brightness of light that has been scattered many times. @range(0, 1.5)
-const CLOUD_GLOW: f32 = 0.52;
-/// The share of the sky's light that the underside of a thick cloud loses. @range(0, 1)
-const CLOUD_BASE_DARKNESS: f32 = 0.7;
+const CLOUD_GLOW: f32 = 0.48;
+/// The share of its diffuse light that the underside of a thick cloud loses. @range(0, 1)
+const CLOUD_BASE_DARKNESS: f32 = 0.65;
 
 /// Henyey and Greenstein's (1941) phase function, times 4π. `cosine` is 1 toward the light.
 fn phase(cosine: f32, anisotropy: f32) -> f32 {
@@ -20,7 +20,7 @@ fn phase(cosine: f32, anisotropy: f32) -> f32 {
     return (1.0 - squared) / (spread * sqrt(spread));
 }
 
-/// The optical depth from `point` toward the light, over about 1.5 km in steps that triple.
+/// The optical depth from `point` toward the light, over about 1.3 km in four growing steps.
 fn depth_to_light(
     weather_map: texture_2d<f32>,
     shape: texture_3d<f32>,
@@ -31,8 +31,8 @@ fn depth_to_light(
     to_light: vec3f,
 ) -> f32 {
     var sum = 0.0;
-    for (var stride = 40.0; stride < 1200.0; stride *= 3.0) {
-        let at = point + to_light * (stride - 20.0);
+    for (var stride = 24.0; stride < 1200.0; stride *= 3.4) {
+        let at = point + to_light * (stride - 12.0);
         let weather = weather_at(weather_map, tiling, layer, at.xz);
         sum += stride * full_density(shape, detail, tiling, layer, weather, at);
     }
@@ -41,17 +41,30 @@ fn depth_to_light(
 
 /// The share of the light that leaves toward the eye from an optical `depth`: a forward lobe that
 /// dies by Beer's law, and a diffuse part that falls off as diffusion through a slab does.
-fn scattered_share(depth: f32, cosine: f32) -> f32 {
+/// `gathered`, in 0..1, scales that part.
+fn scattered_share(depth: f32, cosine: f32, gathered: f32) -> f32 {
     let forward = 0.25 * SILVER_LINING * phase(cosine, 0.7) * exp(-0.6 * depth);
-    return forward + CLOUD_GLOW * (0.45 * exp(-0.35 * depth) + 0.55 / (1.0 + 0.16 * depth));
+    let shallow = (0.55 + 0.15 * cosine) * exp(-0.55 * depth);
+    return forward + CLOUD_GLOW * (shallow + 0.4 * gathered / (1.0 + 0.22 * depth));
 }
 
 /// The radiance of the cloud at `point` for an eye that looks along `ray`. `depth` is from
-/// `depth_to_light`.
-fn cloud_radiance(day: Daylight, layer: Layer, weather: Weather, point: vec3f, ray: vec3f, depth: f32) -> vec3f {
+/// `depth_to_light`, and `eroded` is the density that the detail took there: creases see less sky.
+fn cloud_radiance(
+    day: Daylight,
+    layer: Layer,
+    weather: Weather,
+    point: vec3f,
+    ray: vec3f,
+    depth: f32,
+    eroded: f32,
+) -> vec3f {
     let overhead = max(band_edges(weather.kind).w - height_fraction(layer, point.y), 0.0);
     let buried = 1.0 - exp(-overhead * layer.thickness * weather.coverage / 450.0);
-    let sky = ambient_light(day, vec3f(0.0, 1.0, 0.0)) * (1.0 - CLOUD_BASE_DARKNESS * buried);
-    let sun = day.light * scattered_share(depth, dot(ray, day.to_light));
-    return (sun + sky) * (1.0 - 0.4 * weather.rain * buried);
+    let loss = CLOUD_BASE_DARKNESS * buried;
+    let sky = ambient_light(day, vec3f(0.0, 1.0, 0.0)) * (0.75 - 0.6 * loss);
+    // Scattered light escapes through the base, so little of it gathers just above there.
+    let gathered = mix(1.0 - loss, 1.0, smoothstep(0.0, 650.0, point.y - layer.base));
+    let sun = day.light * scattered_share(depth, dot(ray, day.to_light), gathered);
+    return (sun + sky) * (1.0 - 0.65 * weather.rain * buried) * max(1.15 - 1.3 * eroded, 0.0);
 }

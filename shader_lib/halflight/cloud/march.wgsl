@@ -9,7 +9,7 @@
 #import halflight::sky::{Daylight, air_color, haze_transmittance}
 
 /// The length of a step near a cloud that is 5 km away. @range(15, 300, log) @unit(m)
-const CLOUD_STEP: f32 = 55.0;
+const CLOUD_STEP: f32 = 42.0;
 /// The distance by which the clouds have faded out. @range(5000, 100000, log) @unit(m)
 const CLOUD_VIEW_DISTANCE: f32 = 55000.0;
 
@@ -22,8 +22,8 @@ struct CloudView {
     range: f32,
 }
 
-/// For a step over which the signed density goes evenly from `before` to `after`: its optical depth,
-/// and the share of the way along it at which to light it.
+/// For a step over which the signed density goes evenly from `before` to `after`: its optical
+/// depth, and the share of the way along it at which to light it.
 fn cross_step(before: f32, after: f32, stride: f32) -> vec2f {
     let inside = max(vec2f(before, after), vec2f(0.0));
     let filled = (inside.x + inside.y) / max(abs(before) + abs(after), 1e-6);
@@ -51,38 +51,63 @@ fn march_clouds(
     var range = span.x;
     var stride = 0.0;
     var before = -1.0;
-    while range < span.y && view.opacity < 0.98 {
-        range = min(range + stride, span.y);
-        let point = origin + ray * range;
+    while range < span.y - 1.0 && view.opacity < 0.98 {
+        stride = min(stride, span.y - range);
+        let point = origin + ray * (range + stride);
         let weather = weather_at(weather_map, tiling, layer, point.xz);
         let cheap = signed_density(shape, tiling, layer, weather, point);
         var after = cheap - 0.5 * CLOUD_EROSION;
         if cheap > 0.0 {
-            after = cheap - erosion(detail, tiling, layer, point);
+            // Detail that is finer than a step would only add noise, so it fades to its mean.
+            let blur = 0.8 * smoothstep(5000.0, 22000.0, range);
+            after = mix(cheap - erosion(detail, tiling, layer, point), after, blur);
         }
+        let fine = fine_stride(range);
+        if before <= 0.0 && after > 0.0 && stride > 0.7 * fine {
+            // A long step into a cloud would leave contour lines on it, so it is taken again.
+            stride *= 0.5;
+            continue;
+        }
+        range += stride;
         let crossed = cross_step(before, after, stride);
         if crossed.x > 0.0 {
             let lit_range = range - stride * (1.0 - crossed.y);
             let lit = origin + ray * lit_range;
-            let depth = depth_to_light(weather_map, shape, detail, tiling, layer, lit, day.to_light);
-            let radiance = cloud_radiance(day, layer, weather, lit, ray, depth);
-            let weight = (1.0 - view.opacity) * (1.0 - exp(-crossed.x));
-            let fade = 1.0 - smoothstep(0.6, 1.0, lit_range / CLOUD_VIEW_DISTANCE);
-            view.radiance += weight * mix(air, radiance, fade * haze_transmittance(day, lit_range));
-            view.range += weight * lit_range;
-            view.opacity += weight;
+            let depth =
+                depth_to_light(weather_map, shape, detail, tiling, layer, lit, day.to_light);
+            let radiance = cloud_radiance(day, layer, weather, lit, ray, depth, cheap - after);
+            let hazed = mix(air, radiance, clearness(day, ray, lit_range));
+            view = add_behind(view, hazed, crossed.x, lit_range);
         }
         before = after;
-        stride = next_stride(range, ray, cheap);
+        stride = min(next_stride(fine, ray, cheap), max(1.5 * stride, 0.6 * fine));
     }
     // The march ends just short of opaque, and the sun must not shine through the rest.
     let gain = 1.0 / max(view.opacity, 0.98);
     return CloudView(view.radiance * gain, view.opacity * gain, view.range * gain);
 }
 
-/// Steps grow with `range`, and with how far the signed density `cheap` is from any cloud.
-fn next_stride(range: f32, ray: vec3f, cheap: f32) -> f32 {
-    let near_cloud = max(CLOUD_STEP, 5.0) * (0.45 + 0.55 * range / 5000.0);
+/// `view` with one more piece of cloud behind it, of this optical `depth`.
+fn add_behind(view: CloudView, radiance: vec3f, depth: f32, range: f32) -> CloudView {
+    let weight = (1.0 - view.opacity) * (1.0 - exp(-depth));
+    let sum = view.radiance + weight * radiance;
+    return CloudView(sum, view.opacity + weight, view.range + weight * range);
+}
+
+/// The share of a cloud's light that the haze leaves. It reaches 0 where the march ends.
+fn clearness(day: Daylight, ray: vec3f, range: f32) -> vec3f {
+    let fade = 1.0 - smoothstep(0.3, 1.0, range / CLOUD_VIEW_DISTANCE);
+    return fade * haze_transmittance(day, ray, range);
+}
+
+/// The length of a step near a cloud that is `range` metres away.
+fn fine_stride(range: f32) -> f32 {
+    return max(CLOUD_STEP, 5.0) * (0.5 + 0.5 * range / 5000.0);
+}
+
+/// Stretches a `fine` step by how far the signed density `cheap` is from any cloud.
+fn next_stride(fine: f32, ray: vec3f, cheap: f32) -> f32 {
     // A steep ray must not leap over a thin deck.
-    return min(near_cloud * (1.0 + 7.0 * max(-cheap, 0.0)), 1.5 * max(CLOUD_STEP, 5.0) / max(abs(ray.y), 0.01));
+    let longest = 1.5 * fine_stride(5000.0) / max(abs(ray.y), 0.01);
+    return min(fine * (1.0 + 6.0 * max(-cheap, 0.0)), longest);
 }

@@ -40,31 +40,33 @@ fn perlin(point: vec3f, period: i32) -> f32 {
     return sum;
 }
 
-/// Three octaves of `worley`, from `period` up: heaps upon heaps, in 0..1.
-fn billows(point: vec3f, period: i32) -> f32 {
+/// Three octaves of `worley`, from `period` up, each `gain` times the last. It is in 0..1.
+fn billows(point: vec3f, period: i32, gain: f32) -> f32 {
     var sum = 0.0;
     for (var octave = 0u; octave < 3u; octave++) {
-        sum += worley(point, period << octave) / f32(1u << octave);
+        sum = sum * gain + worley(point, period << (2u - octave));
     }
-    return sum / 1.75;
+    return sum / (1.0 + gain + gain * gain);
 }
 
-/// The Perlin-Worley base shape, in 0..1: billows that gradient noise joins into masses.
+/// The Perlin-Worley base shape, in 0..1: billows that gradient noise joins into masses. It stays
+/// above 0, so that full coverage leaves no holes.
 fn base_shape(point: vec3f) -> f32 {
-    return saturate(0.58 + 1.45 * (billows(point, 4) - 0.7) + 0.3 * perlin(point, 4));
+    let heaps = billows(point, 4, 0.5) - 0.7;
+    return clamp(0.58 + 1.45 * heaps + 0.3 * perlin(point, 4), 0.25, 1.0);
 }
 
 /// The Worley detail, in 0..1. It is high in the creases between small billows.
 fn detail_shape(point: vec3f) -> f32 {
-    return saturate(2.0 * (0.93 - billows(point, 4)));
+    return saturate(2.5 * (0.9 - billows(point, 4, 0.75)));
 }
 
 /// A texel of a weather map: heaps of cumulus that are tallest in the middle, in loose fields.
 fn weather_pattern(uv: vec2f) -> vec3f {
     let at = uv + cell_randoms(vec3i(i32(WEATHER_SEED), 0, 0), 256).xy;
     let fields = fractal_noise(at * 8.0, 8, 3u, 0.5).x;
-    let heaps = billows(vec3f(at, 0.37 + 0.11 * f32(WEATHER_SEED)), 16);
+    let heaps = billows(vec3f(at, 0.37 + 0.11 * f32(WEATHER_SEED)), 16, 0.45);
     let swell = 2.3 * (heaps - 0.7) + 0.45 * fields;
-    let coverage = saturate(0.3 + swell);
-    return vec3f(coverage, smoothstep(0.45, 0.8, coverage), saturate(0.24 + 0.9 * swell + 0.2 * fields));
+    let coverage = saturate(0.2 + 1.4 * swell);
+    return vec3f(coverage, smoothstep(0.45, 0.8, coverage), saturate(0.17 + 0.75 * swell));
 }

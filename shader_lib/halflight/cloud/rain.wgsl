@@ -8,7 +8,7 @@
 #import halflight::sky::{Daylight, ambient_light}
 
 /// The distance at which the hardest rain hides two thirds. @range(500, 50000, log) @unit(m)
-const RAIN_VISIBILITY: f32 = 5000.0;
+const RAIN_VISIBILITY: f32 = 4200.0;
 /// How far rain is blown for each metre that it falls, for each m/s of wind. @range(0, 0.02)
 const RAIN_SLANT: f32 = 0.005;
 /// How fast drops fall. @range(1, 40) @unit(m/s)
@@ -16,7 +16,7 @@ const RAIN_SPEED: f32 = 14.0;
 /// Veils are drawn out to this distance. @fixed
 const RAIN_RANGE: f32 = 16000.0;
 /// The side of the cube of drops around the eye. @fixed
-const DROP_BOX: f32 = 24.0;
+const DROP_BOX: f32 = 20.0;
 
 /// The way that rain falls, scaled to a drop of one metre.
 fn fall_direction() -> vec3f {
@@ -50,9 +50,9 @@ fn mean_rain(
     for (var index = 0; index < steps; index++) {
         let point = origin + ray * mix(span.x, span.y, (f32(index) + 0.5) / 20.0);
         let source = rain_source(layer, point);
-        let column = vec3f((source - layer.drift) / 5200.0, point.y / 60000.0);
-        let shaft = smoothstep(0.55, 0.9, textureSampleLevel(shape, tiling, column, 0.0).r);
-        sum += weather_at(weather_map, tiling, layer, source).rain * (0.1 + 2.0 * shaft);
+        let column = vec3f((source - layer.drift) / 3800.0, point.y / 60000.0);
+        let shaft = smoothstep(0.6, 0.85, textureSampleLevel(shape, tiling, column, 0.0).r);
+        sum += weather_at(weather_map, tiling, layer, source).rain * (0.04 + 2.5 * shaft);
     }
     return sum / 20.0;
 }
@@ -65,7 +65,7 @@ fn through_rain(day: Daylight, radiance: vec3f, rain: f32, span: vec2f) -> vec3f
 
 /// The radiance of a thick veil of rain.
 fn rain_color(day: Daylight) -> vec3f {
-    return 0.7 * day.palette.horizon + 0.2 * ambient_light(day, vec3f(0.0, 1.0, 0.0));
+    return 0.6 * day.palette.horizon + 0.15 * ambient_light(day, vec3f(0.0, 1.0, 0.0));
 }
 
 /// Where drop number `index` is at `time`, from the `eye`. Drops keep their places in the world as

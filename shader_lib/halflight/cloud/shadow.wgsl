@@ -20,9 +20,9 @@ const TAP_ONLY: u32 = 2u;
 const CLOUD_SHADOW_BORDER: f32 = 0.15;
 /// Scales the coverage that the tap sees. A whole ray finds cloud where one sample finds none, so
 /// at 1 the tap's shadows are smaller than the map's. @range(1, 2)
-const TAP_COVERAGE_GAIN: f32 = 1.15;
-/// The share of its height band that the tap takes its sample to fill. @range(0.02, 1, log)
-const TAP_FILL: f32 = 0.3;
+const TAP_COVERAGE_GAIN: f32 = 1.2;
+/// The share of the height band that the tap takes a heap to fill. @range(0.02, 1, log)
+const TAP_FILL: f32 = 0.11;
 
 /// The share of the sun that reaches `point`, by Beer's law from one cheap density sample in the
 /// middle of what is left of the height band above it.
@@ -36,7 +36,7 @@ fn tap(
 ) -> f32 {
     let plan = project_to_height(point, to_sun, layer.base);
     let fraction = height_fraction(layer, point.y);
-    // The band is not known until the weather is, so that is read where a fair-weather one would be.
+    // The band is not known until the weather is, so that is read where a usual one would be.
     let usual = 0.5 * band_edges(saturate(0.35 + layer.type_bias)).w;
     let probe = on_sun_ray(layer, plan, to_sun, max(usual, fraction));
     var weather = weather_at(weather_map, tiling, layer, probe.xz);
@@ -45,7 +45,9 @@ fn tap(
     let band = max(band_edges(weather.kind).xw, vec2f(fraction));
     let middle = on_sun_ray(layer, plan, to_sun, 0.5 * (band.x + band.y));
     let density = cheap_density(shape, tiling, layer, weather, middle);
-    let thickness = TAP_FILL * (band.y - band.x) * layer.thickness;
+    // A heap is a small part of its band, and a closed deck is most of it.
+    let fill = mix(TAP_FILL, 1.0, 0.5 * smoothstep(0.7, 1.0, weather.coverage));
+    let thickness = fill * (band.y - band.x) * layer.thickness;
     return transmittance(density, CLOUD_EXTINCTION, thickness, to_sun.y);
 }
 

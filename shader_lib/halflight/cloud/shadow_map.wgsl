@@ -45,7 +45,13 @@ fn on_sun_ray(layer: Layer, plan: vec2f, to_sun: vec3f, fraction: f32) -> vec3f 
 
 /// The height fractions between which that ray can meet cloud, from the types at four places on it.
 /// Coverage has no say, so more of it never moves a step off a cloud.
-fn cloudy_band(weather_map: texture_2d<f32>, tiling: sampler, layer: Layer, plan: vec2f, to_sun: vec3f) -> vec2f {
+fn cloudy_band(
+    weather_map: texture_2d<f32>,
+    tiling: sampler,
+    layer: Layer,
+    plan: vec2f,
+    to_sun: vec3f,
+) -> vec2f {
     var kind = 0.0;
     for (var probe = 0; probe < 4; probe++) {
         let point = on_sun_ray(layer, plan, to_sun, 0.05 + 0.22 * f32(probe));

@@ -32,7 +32,8 @@ fn precipitation(map_rain: f32, local_coverage: f32, sky_coverage: f32) -> f32 {
     let storm = smoothstep(0.85, 1.0, local_coverage);
     // Thresholds that meet or cross make a step.
     let width = max(RAIN_COVERAGE_FULL - RAIN_COVERAGE_START, 1e-5);
-    return max(map_rain, storm) * smoothstep(0.0, 1.0, (sky_coverage - RAIN_COVERAGE_START) / width);
+    let gate = smoothstep(0.0, 1.0, (sky_coverage - RAIN_COVERAGE_START) / width);
+    return max(map_rain, storm) * gate;
 }
 
 /// The weather that a `texel` of the map stands for. Rain forces a deck of cloud above itself.

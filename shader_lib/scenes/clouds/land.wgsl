@@ -6,15 +6,15 @@
 #import halflight::noise::{fractal_noise, value_noise}
 
 /// About how high the hills stand. @range(0, 1200) @unit(m)
-const HILL_HEIGHT: f32 = 430.0;
+const HILL_HEIGHT: f32 = 480.0;
 /// The distance from one hill to the next. @range(800, 8000, log) @unit(m)
-const HILL_SIZE: f32 = 2300.0;
+const HILL_SIZE: f32 = 1900.0;
 /// How much higher the mountains are. @range(0, 3000) @unit(m)
 const MOUNTAIN_HEIGHT: f32 = 1000.0;
 /// How deeply gullies cut the slopes. @range(0, 2)
 const GULLY_DEPTH: f32 = 0.8;
 /// The height of the lakes. @range(0, 300) @unit(m)
-const WATER_LEVEL: f32 = 45.0;
+const WATER_LEVEL: f32 = 60.0;
 
 /// Cells along one side of the terrain's mesh. @fixed
 const GRID_CELLS: u32 = 320u;
@@ -42,7 +42,8 @@ fn land_height(plan: vec2f, spacing: f32) -> f32 {
     for (var width = 760.0; width > max(40.0, 1.5 * spacing); width *= 0.5) {
         let steepness = length(slope);
         let furrow = furrows(turned / width, vec2f(slope.y, -slope.x) / max(steepness, 0.08));
-        let depth = 0.12 * GULLY_DEPTH * min(steepness + 0.02, 0.45) * smoothstep(1.5, 3.0, width / spacing);
+        let resolved = smoothstep(1.5, 3.0, width / spacing);
+        let depth = 0.12 * GULLY_DEPTH * min(steepness + 0.05, 0.45) * resolved;
         height += depth * width * furrow.x;
         slope += depth * furrow.yz;
     }

@@ -8,7 +8,10 @@
 
 /// Each instance is one row of cells, as a strip.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) -> @builtin(position) vec4f {
+fn vertex(
+    @builtin(vertex_index) index: u32,
+    @builtin(instance_index) row: u32,
+) -> @builtin(position) vec4f {
     let corner = vec2u(index / 2u, row + index % 2u);
     let plan = plan_from_grid(terrain_grid(1u), vec2f(corner));
     let height = textureLoad(heights, corner * RELIEF_DETAIL, 0).r;

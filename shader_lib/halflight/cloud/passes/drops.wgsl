@@ -1,18 +1,20 @@
-//! The pass that draws the rain near the eye as streaks, for a manifest to name: `3 * RAIN_DROPS`
+//! The pass that draws the rain near the eye as streaks, for a manifest to name: `6 * RAIN_DROPS`
 //! vertices, blended as `premultiplied` over the lit picture.
 #define_import_path halflight::cloud::passes::drops
 
 #import halflight::cloud::daylight::cloudy_daylight
 #import halflight::cloud::layer::cloud_layer
-#import halflight::cloud::rain::{DROP_BOX, RAIN_SPEED, drop_offset, fall_direction, rain_color, rain_source}
+#import halflight::cloud::rain::{
+    DROP_BOX, RAIN_SPEED, drop_offset, fall_direction, rain_color, rain_source,
+}
 #import halflight::cloud::weather::weather_at
 #import halflight::frame::frame
 #import halflight::hash::random
 
 /// How many drops surround the eye in the hardest rain. @range(0, 60000)
-const RAIN_DROPS: u32 = 16000u;
+const RAIN_DROPS: u32 = 20000u;
 /// How much a drop hides. @range(0, 1)
-const DROP_OPACITY: f32 = 0.3;
+const DROP_OPACITY: f32 = 0.24;
 
 @group(0) @binding(1) var weather_map: texture_2d<f32>;
 @group(0) @binding(2) var tiling: sampler;
@@ -24,18 +26,19 @@ struct Streak {
     @location(0) place: vec3f,
 }
 
-/// A streak is one thin triangle, as long as its drop falls in a thirtieth of a second.
+/// A streak is a thin quad, as long as its drop falls in a thirtieth of a second.
 @vertex
 fn streak_vertex(@builtin(vertex_index) index: u32) -> Streak {
     let layer = cloud_layer(frame.time);
     let eye = frame.camera_position;
     let rain = weather_at(weather_map, tiling, layer, rain_source(layer, eye)).rain;
-    let head = drop_offset(index / 3u, frame.time, eye);
-    if random(~(index / 3u)) >= rain || eye.y + head.y > layer.base {
+    let head = drop_offset(index / 6u, frame.time, eye);
+    if random(~(index / 6u)) >= rain || eye.y + head.y > layer.base {
         return Streak(vec4f(2.0, 2.0, 2.0, 1.0), vec3f(0.0));
     }
-    let across = f32(index % 3u) - 1.0;
-    let along = 1.0 - abs(across);
+    let corner = index % 3u + index % 6u / 3u;
+    let across = 2.0 * f32(corner & 1u) - 1.0;
+    let along = f32(corner >> 1u);
     let offset = head - along * fall_direction() * RAIN_SPEED / 30.0;
     var clip = frame.clip_from_view * vec4f((frame.view_from_world * vec4f(offset, 0.0)).xyz, 1.0);
     // A drop is thinner than a pixel, so it is drawn about two wide, and faint.
@@ -50,6 +53,7 @@ fn streak_vertex(@builtin(vertex_index) index: u32) -> Streak {
 /// A drop shows the sky around it, so it is brighter than a veil.
 @fragment
 fn streak_fragment(in: Streak) -> @location(0) vec4f {
-    let cover = DROP_OPACITY * in.place.z * saturate(1.0 - abs(in.place.x)) * saturate(5.0 * in.place.y);
+    let taper = saturate(5.0 * in.place.y) * saturate(1.0 - in.place.y);
+    let cover = DROP_OPACITY * in.place.z * saturate(1.0 - abs(in.place.x)) * taper;
     return vec4f(3.0 * rain_color(cloudy_daylight()), 1.0) * cover;
 }

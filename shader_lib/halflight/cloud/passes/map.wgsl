@@ -4,7 +4,9 @@
 
 #import halflight::cloud::daylight::cloudy_daylight
 #import halflight::cloud::layer::cloud_layer
-#import halflight::cloud::shadow_map::{CLOUD_SHADOW_STEPS, box_corner, march_to_sun, plan_from_texel}
+#import halflight::cloud::shadow_map::{
+    CLOUD_SHADOW_STEPS, box_corner, march_to_sun, plan_from_texel,
+}
 #import halflight::frame::frame
 
 @group(0) @binding(1) var weather_map: texture_2d<f32>;
@@ -18,6 +20,7 @@ fn march_map(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let layer = cloud_layer(frame.time);
     let to_sun = cloudy_daylight().to_light;
     let plan = plan_from_texel(box_corner(layer, frame.camera_position, to_sun), texel.xy);
-    let steps = CLOUD_SHADOW_STEPS;
-    return vec4f(march_to_sun(weather_map, cloud_shape, cloud_detail, tiling, layer, plan, to_sun, steps));
+    return vec4f(march_to_sun(
+        weather_map, cloud_shape, cloud_detail, tiling, layer, plan, to_sun, CLOUD_SHADOW_STEPS,
+    ));
 }

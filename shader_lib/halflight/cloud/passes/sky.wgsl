@@ -40,7 +40,7 @@ fn march_sky(@location(0) uv: vec2f) -> CloudTargets {
 }
 
 /// The mean rain along each ray. Unlike the rain's opacity it changes little at a silhouette, so it
-/// bears stretching; `halflight::cloud::rain::through_rain` applies it at each pixel's own distance.
+/// bears stretching; `halflight::cloud::rain::through_rain` applies it at each pixel's distance.
 @fragment
 fn march_rain(@location(0) uv: vec2f) -> @location(0) vec4f {
     let layer = cloud_layer(frame.time);

@@ -78,8 +78,8 @@ fn ground_at(plan: vec2f, footprint: f32) -> Ground {
     let green = mix(grass, FOREST_COLOR * (1.0 + 1.5 * trees.x), forest);
     let land = mix(green, ROCK_COLOR * (1.0 + fine.x), rock);
     let bumps = fine.yz * (0.2 + 0.7 * rock) + trees.yz * (0.1 + max(forest, 0.6 * rock));
-    let slope = (shape.xy + bumps) * (1.0 - 0.8 * water);
-    let finish = Finish(mix(land, WATER_COLOR, water), 0.0, mix(0.95, 0.22, water));
+    let slope = mix(shape.xy + bumps, 0.2 * bumps, water);
+    let finish = Finish(mix(land, WATER_COLOR, water), 0.0, mix(0.95, 0.22, water * water * water));
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
     return Ground(finish, normal, saturate(0.95 - 2.5 * shape.z), water);
 }

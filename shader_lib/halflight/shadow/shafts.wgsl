@@ -3,6 +3,8 @@
 //! Lengths are in world units, and directions are unit vectors.
 #define_import_path halflight::shadow::shafts
 
+#import halflight::cloud::light::phase
+
 /// The distances at which a ray enters and leaves what a matrix maps into the clip volume: a
 /// projector's beam, or a box. They lie in 0..`far`, and are equal if it misses.
 fn span(clip_from_world: mat4x4f, origin: vec3f, direction: vec3f, far: f32) -> vec2f {
@@ -34,11 +36,10 @@ fn step_of(stretch: vec2f, index: f32, count: u32, density: f32) -> vec2f {
     return vec2f(along, density * stride * exp(-density * along));
 }
 
-/// Henyey and Greenstein's (1941) phase function, times π to suit lights that make a white surface
-/// show 1. `cosine` is between the view ray and the way to the light; `forward` is in −1..1.
+/// The share of scattered light that goes to the eye, for lights that make a white surface show 1.
+/// `cosine` is between the view ray and the way to the light. `forward` is between −1 and 1.
 fn scattering(cosine: f32, forward: f32) -> f32 {
-    let base = max(1.0 + forward * forward - 2.0 * forward * cosine, 1e-4);
-    return 0.25 * (1.0 - forward * forward) / (base * sqrt(base));
+    return 0.25 * phase(cosine, forward);
 }
 
 // The range of t in which all three of `value + t * rate` are positive.

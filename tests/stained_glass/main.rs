@@ -1,0 +1,14 @@
+//! The `stained-glass` scene and the modules it is built from, run through the real binary.
+
+#[allow(clippy::explicit_write)]
+#[path = "../support/mod.rs"]
+mod support;
+
+mod air;
+mod case;
+mod chapel;
+mod maps;
+mod model;
+mod options;
+mod panes;
+mod rule;

@@ -61,11 +61,8 @@ impl Sandbox {
         if FOUND.is_none() {
             // Past the harness, which hides what a passing test prints.
             let name = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(
-                std::io::stderr(),
-                "{name}: NOT RUN on hardware rays: no adapter has ray queries"
-            )
-            .unwrap();
+            let line = format!("{name}: NOT RUN on hardware rays: no adapter has ray queries\n");
+            std::io::stderr().write_all(line.as_bytes()).unwrap();
         }
         FOUND.clone().map(|driver| Self { driver, ..self })
     }

@@ -6,7 +6,7 @@ from . import textures
 from .geometry import BACK, RIGHT, UP, Color, Part, Plane, Vec, circle, steps
 from .textures import random
 
-PLINTH = Vec(-1.74, 0, -1.5)
+PLINTH = Vec(-1.85, 0, -1.5)
 CANDLE_STANDS = [Vec(-1.9, 0.3, -6.1), Vec(3.9, 0.3, -5.9)]
 PROJECTORS = [Vec(-2.7, 0.55, -2.8), Vec(-0.4, 0.55, -0.2)]
 
@@ -83,7 +83,7 @@ class Furniture:
             (1, 0.02, 0.7, 0.99),
             (1, 0.85, 0.01, 0.99),
         ]
-        hook = center + UP * 0.95
+        hook = center + UP * 0.66
         self.oak.rod(hook + RIGHT * 0.1, Vec(-5, hook.y, hook.z), 0.03)
         self.oak.rod(hook - RIGHT * 1.1, Vec(-5, hook.y - 0.7, hook.z), 0.025)
         for index, color in enumerate(colors):

@@ -96,7 +96,7 @@ def grille() -> bytes:
         boss = abs(math.hypot(far - 0.5, near - 0.5) - 0.17)
         return (1, 1, 1, ramp(min(lobe, boss, 0.5 - far), 0.05, 0.02))
 
-    return png.draw(64, 64, color)
+    return png.draw(96, 96, color)
 
 
 def frond() -> bytes:

@@ -1,6 +1,5 @@
 //! The `stained-glass` scene and the modules it is built from, run through the real binary.
 
-#[allow(clippy::explicit_write)]
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -97,7 +97,8 @@ fn on_surface(
         let tile = atlas::tile_of(opaque, columns, index);
         let square = square_of(sun, index);
         let coords = coords_in(sun, square, world + offset * 2.0 * square.z / f32(tile.size));
-        sum += saturate(1.0 - abs(blend - f32(index))) * atlas::filtered(opaque, nearest, tint, tile, coords);
+        let weight = saturate(1.0 - abs(blend - f32(index)));
+        sum += weight * atlas::filtered(opaque, nearest, tint, tile, coords);
         continuing {
             index++;
             break if f32(index) >= min(blend + 1.0, 4.0);
@@ -124,7 +125,8 @@ fn in_air(
 
 // A cascade's centre and half-width.
 fn square_of(sun: Cascades, index: u32) -> vec3f {
-    return vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(index)) * mat3x4f(sun.center_x, sun.center_y, sun.half_width);
+    let chosen = vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(index));
+    return chosen * mat3x4f(sun.center_x, sun.center_y, sun.half_width);
 }
 
 fn coords_in(sun: Cascades, square: vec3f, world: vec3f) -> vec3f {

@@ -25,11 +25,13 @@ fn light(@builtin(position) pixel: vec4f) -> Lit {
     let to_eye = normalize(frame.camera_position - world);
 
     let sun = sunlight() * textureLoad(sun_transmittance, texel, 0).rgb;
-    var sum = textureLoad(ambient, texel, 0).rgb + sun * reflectance(finish, normal, lights.sun.to_light, to_eye);
+    var sum = textureLoad(ambient, texel, 0).rgb;
+    sum += sun * reflectance(finish, normal, lights.sun.to_light, to_eye);
     for (var index = 0u; index < PROJECTOR_COUNT; index++) {
         let lamp = lights.projectors[index];
-        let beam = projected(index, lamp, world) * textureLoad(projector_transmittance, texel, index, 0).rgb;
-        sum += beam * reflectance(finish, normal, to_lens(lamp, world), to_eye);
+        let passed = textureLoad(projector_transmittance, texel, index, 0).rgb;
+        let reflected = reflectance(finish, normal, to_lens(lamp, world), to_eye);
+        sum += projected(index, lamp, world) * passed * reflected;
     }
     return Lit(vec4f(min(sum, vec3f(MAX_RADIANCE)), 1.0), seen::depth_at(texel));
 }

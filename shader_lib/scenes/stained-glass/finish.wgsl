@@ -25,7 +25,8 @@ const SUPERSAMPLING: u32 = 1u;
 /// Starts the bloom pyramid from what is bright.
 @fragment
 fn glare(@location(0) uv: vec2f) -> @location(0) vec4f {
-    let light = blur(color, bilinear, uv, 1.0) * blur(veil, bilinear, uv, 1.0) + blur(gleam, bilinear, uv, 1.0);
+    let light = blur(color, bilinear, uv, 1.0) * blur(veil, bilinear, uv, 1.0)
+        + blur(gleam, bilinear, uv, 1.0);
     let peak = max(light.r, max(light.g, light.b));
     return vec4f(min(light, vec3f(8.0)) * 0.25 * smoothstep(0.3, 3.0, peak), 1.0);
 }

@@ -44,7 +44,8 @@ fn radiance(surface: Surface, world: vec3f) -> vec3f {
     let to_eye = normalize(frame.camera_position - world);
     let sun = shadows::lights.sun;
     var sum = surface.emission + fill_light(surface.finish, world, surface.normal, to_eye);
-    sum += sunlight() * shadows::sun_on_surface(sun, world, surface.facing) * response(surface, sun.to_light, to_eye);
+    let sunshine = sunlight() * shadows::sun_on_surface(sun, world, surface.facing);
+    sum += sunshine * response(surface, sun.to_light, to_eye);
     for (var index = 0u; index < PROJECTOR_COUNT; index++) {
         let lamp = shadows::lights.projectors[index];
         let beam = shadows::projected(index, lamp, world);

@@ -49,7 +49,9 @@ fn sun_on_surface(sun: cascades::Cascades, world: vec3f, normal: vec3f) -> vec3f
 }
 
 fn sun_in_air(sun: cascades::Cascades, world: vec3f) -> vec3f {
-    return cascades::in_air(shadow_depth, translucency_depth, translucency_color, ATLAS_COLUMNS, sun, world);
+    return cascades::in_air(
+        shadow_depth, translucency_depth, translucency_color, ATLAS_COLUMNS, sun, world,
+    );
 }
 
 fn projector_on_surface(index: u32, lamp: projector::Projector, world: vec3f, normal: vec3f) -> vec3f {

@@ -50,7 +50,8 @@ fn of_projector(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @loc
         let world = frame.camera_position + view.xyz * at.x;
         let beam = shadows::projected(frame.pass_index, lamp, world)
             * shadows::projector_in_air(frame.pass_index, lamp, world);
-        sum += at.y * beam * shafts::scattering(dot(view.xyz, projector::to_lens(lamp, world)), DUST_FORWARD);
+        let cosine = dot(view.xyz, projector::to_lens(lamp, world));
+        sum += at.y * beam * shafts::scattering(cosine, DUST_FORWARD);
     }
     return vec4f(sum, 0.0);
 }

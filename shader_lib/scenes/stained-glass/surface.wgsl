@@ -35,8 +35,12 @@ fn project(vertex: mesh::Vertex) -> Varyings {
 
 fn surface_of(in: Varyings, is_front: bool) -> Surface {
     let color = mesh::base_color(in.uv, in.uv_second, in.color);
-    let packed =
-        texel(mesh::metallic_roughness_texture, mesh::metallic_roughness_sampler, material.metallic_roughness_uv, in);
+    let packed = texel(
+        mesh::metallic_roughness_texture,
+        mesh::metallic_roughness_sampler,
+        material.metallic_roughness_uv,
+        in,
+    );
     let glow = texel(mesh::emissive_texture, mesh::emissive_sampler, material.emissive_uv, in);
     let bump = 2.0 * texel(mesh::normal_texture, mesh::normal_sampler, material.normal_uv, in) - 1.0;
 
@@ -44,7 +48,8 @@ fn surface_of(in: Varyings, is_front: bool) -> Surface {
     let bitangent = cross(in.normal, in.tangent.xyz) * in.tangent.w;
     let tilt = (bump.x * in.tangent.xyz + bump.y * bitangent) * material.normal_scale;
     let finish = Finish(color.rgb, material.metallic * packed.b, material.roughness * packed.g);
-    return Surface(finish, saturate(color.a), facing, unit(facing * bump.z + tilt), material.emissive * glow);
+    let normal = unit(facing * bump.z + tilt);
+    return Surface(finish, saturate(color.a), facing, normal, material.emissive * glow);
 }
 
 fn texel(map: texture_2d<f32>, filtering: sampler, mapping: mat2x4f, in: Varyings) -> vec3f {

@@ -14,7 +14,7 @@ use crate::support::Sandbox;
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
-static NO_PRESETS: include_dir::Dir = include_dir::Dir::new("", &[]);
+pub static NO_PRESETS: include_dir::Dir = include_dir::Dir::new("", &[]);
 
 pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
@@ -69,7 +69,10 @@ impl Live {
     pub fn with(sandbox: &Sandbox, path: &str, options: Options) -> Self {
         let options = Options { size: options.size.or(Some([8, 8])), ..options };
         let scene = Scene::at(&sandbox.path(path), &options.libraries).unwrap();
-        let session = Session::start(&GPU, scene, &options, &NO_PRESETS, false);
+        Self::of(Session::start(&GPU, scene, &options, &NO_PRESETS, false))
+    }
+
+    pub fn of(session: Session) -> Self {
         session.settle();
         Self { session, gestures: 0 }
     }

@@ -38,3 +38,20 @@ fn a_profile_has_the_passes_and_resources_that_the_target_needs() {
     assert_holds(&table, &["aside", "1.0 KiB"]);
     assert!(!table.contains("show"));
 }
+
+#[test]
+fn after_a_code_edit_the_pass_that_it_changed_has_its_earlier_time() {
+    let sandbox = three_passes();
+    let live = crate::harness::Live::open(&sandbox, "scene.toml");
+    live.session.cue(halflight_live::Cue::Measure(true));
+    let passes = |status: &halflight_live::Status| {
+        status.profile.iter().flat_map(|it| it.passes.clone()).collect::<Vec<_>>()
+    };
+    let before = passes(
+        &live.until(|status| passes(status).get(1).is_some_and(|show| show.samples.len() > 3)),
+    );
+    assert!(before[0].samples.len() == 3 && before.iter().all(|pass| pass.before_edit.is_none()));
+    sandbox.edit("main.wgsl", "+ frame.time", "+ sin(frame.time)");
+    let after = passes(&live.until(|status| passes(status)[1].before_edit.is_some()));
+    assert!(after[0].before_edit.is_none() && after[1].samples.len() > before[1].samples.len());
+}

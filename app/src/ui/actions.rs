@@ -4,6 +4,7 @@ use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 use halflight_live::{Command, Cue, Reference, Status};
 use lucide_icons::Icon;
 
+use super::dock::Tab;
 use super::{Bench, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,10 @@ pub enum Action {
     SavePicture,
     CopyPicture,
     SaveValues,
+    /// Opens a panel of the dock, or closes the dock if it is the open one.
+    Show(Tab),
+    Palette,
+    ResetLayout,
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -61,20 +66,47 @@ const TABLE: &[Entry] = &[
     (Action::CopyPicture, "Copy the picture", Icon::Copy, Some((Modifiers::SHIFT, Key::F11))),
     (Action::SavePicture, "Save the picture as PNG", Icon::Image, Some((PLAIN, Key::F11))),
     (Action::SaveValues, "Save the shown target as EXR", Icon::FileImage, None),
+    (Action::Show(Tab::Target), "Inspect a target", Icon::ScanSearch, Some((COMMAND, Key::Num1))),
+    (Action::Show(Tab::Trace), "Trace a pixel", Icon::Crosshair, Some((COMMAND, Key::Num2))),
+    (Action::Show(Tab::Cost), "See the cost of each pass", Icon::Gauge, Some((COMMAND, Key::Num3))),
+    (Action::Show(Tab::Source), "Edit the source", Icon::Code, Some((COMMAND, Key::Num4))),
+    (Action::Show(Tab::Library), "Browse the library", Icon::BookOpen, Some((COMMAND, Key::Num5))),
+    (Action::Palette, "Search the commands", Icon::Command, Some((COMMAND, Key::K))),
+    (Action::ResetLayout, "Reset the layout", Icon::PanelsTopLeft, None),
 ];
 
-/// The actions whose shortcuts were just pressed. A text field keeps the keys to itself.
+/// The actions whose shortcuts were just pressed. A text field keeps to itself the keys that
+/// could mean something to it.
 pub fn pressed(ui: &Ui, status: &Status) -> Vec<Action> {
     let is_typing = ui.ctx().text_edit_focused();
     let is_pressed = |action: &Action| {
-        let shortcut = action.shortcut().filter(|_| !is_typing);
+        let shortcut = action.shortcut().filter(|_| {
+            !is_typing || matches!(action, Action::Show(_) | Action::Palette | Action::Capture)
+        });
         shortcut.is_some_and(|shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut)))
             && action.is_enabled(status)
     };
-    TABLE.iter().map(|entry| entry.0).filter(is_pressed).collect()
+    Action::all().filter(is_pressed).collect()
 }
 
 impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|entry| entry.0)
+    }
+
+    pub fn label(self) -> &'static str {
+        self.entry().1
+    }
+
+    pub fn icon(self) -> Icon {
+        self.entry().2
+    }
+
+    /// Its shortcut as text; empty if it has none.
+    pub fn keys(self, ui: &Ui) -> String {
+        self.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default()
+    }
+
     fn entry(self) -> &'static Entry {
         TABLE.iter().find(|entry| entry.0 == self).expect("every action is in the table")
     }
@@ -83,7 +115,7 @@ impl Action {
         self.entry().3.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
     }
 
-    fn is_enabled(self, status: &Status) -> bool {
+    pub fn is_enabled(self, status: &Status) -> bool {
         match self {
             Self::Undo => status.outline.can_undo,
             Self::Redo => status.outline.can_redo,
@@ -104,16 +136,16 @@ impl Action {
         let label = self.shortcut().map_or(label.to_owned(), |keys| {
             format!("{label} ({})", ui.ctx().format_shortcut(&keys))
         });
-        let button = |ui: &mut Ui| widgets::icon_button(ui, icon, &label, false);
+        let is_on = bench.layout.tab.map(Self::Show) == Some(self);
+        let button = |ui: &mut Ui| widgets::icon_button(ui, icon, &label, is_on);
         bench.actions.extend(
             ui.add_enabled(self.is_enabled(bench.status), button).clicked().then_some(self),
         );
     }
 
     pub fn menu_item(self, ui: &mut Ui, bench: &mut Bench) {
-        let &(_, label, icon, _) = self.entry();
-        let keys = self.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-        let button = egui::Button::new((widgets::icon(icon), label)).shortcut_text(keys);
+        let button = egui::Button::new((widgets::icon(self.icon()), self.label()))
+            .shortcut_text(self.keys(ui));
         if ui.add_enabled(self.is_enabled(bench.status), button).clicked() {
             bench.actions.push(self);
             ui.close();

@@ -3,47 +3,62 @@
 mod actions;
 mod comparing;
 mod constants;
+mod dock;
 mod dropping;
 mod exports;
+mod layout;
+mod magnifier;
+mod palette;
 mod picture;
 mod presets;
 mod problems;
 mod scene_panel;
 mod status_line;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod toasts;
 mod top_bar;
 mod viewport;
 mod widgets;
+mod workbench;
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Panel};
+use eframe::egui;
 use eframe::egui_wgpu::{SurfaceConfig, WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
-use halflight_live::{Session, Status};
+use halflight_compiler::Location;
+use halflight_live::{Notice, Session, Status};
 use halflight_renderer::Gpu;
 
 use actions::Action;
+use layout::{Layout, Stored};
+use workbench::Workbench;
 
-/// What a panel needs of the session, for one frame of the window.
+/// What a panel needs of the session and the window, for one frame.
 struct Bench<'a> {
     session: &'a mut Session,
     status: &'a Status,
-    /// Carried out once all panels are drawn.
+    layout: &'a mut Layout,
+    /// These two are carried out once all panels are drawn.
     actions: Vec<Action>,
+    goes: Vec<Go>,
+    /// The window's own toasts.
+    notices: Vec<Notice>,
 }
 
-struct Workbench {
-    session: Session,
-    adapter: String,
-    title: String,
-    viewport: viewport::Viewport,
-    constants: constants::ConstantsPanel,
-    presets: presets::PresetMenu,
-    dropping: dropping::Dropping,
-    exports: exports::Exports,
-    toasts: toasts::Toasts,
-    shows_panels: bool,
+/// Where one panel sends the user in another.
+enum Go {
+    Line(Location),
+    /// By its name, and perhaps after a pass.
+    Target(String, Option<String>),
+    /// Picks a point of the picture, from 0 to 1.
+    Pixel([f64; 2]),
+    /// The same, and zooms in on it.
+    Texel([f64; 2]),
+    /// These two by a pass's name.
+    Trace(String),
+    Composed(String),
 }
 
 /// Opens the window, and returns when it is closed. `fixed_size` is the viewport's.
@@ -57,11 +72,12 @@ pub fn run(session: Session, gpu: &Gpu, fixed_size: Option<[u32; 2]>) -> eframe:
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     });
+    let stored = Stored::open(&halflight_project::data_folder());
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_title("Halflight")
             .with_app_id("halflight")
-            .with_inner_size([1280.0, 760.0])
+            .with_inner_size(stored.layout().window)
             .with_min_inner_size([560.0, 320.0]),
         wgpu_options: WgpuConfiguration {
             wgpu_setup: WgpuSetup::CreateNew(setup),
@@ -81,18 +97,7 @@ pub fn run(session: Session, gpu: &Gpu, fixed_size: Option<[u32; 2]>) -> eframe:
         let repaint = context.egui_ctx.clone();
         session
             .on_change(move || repaint.request_repaint_after(std::time::Duration::from_nanos(1)));
-        Ok(Box::new(Workbench {
-            session,
-            adapter,
-            title: String::new(),
-            viewport: viewport::Viewport::new(fixed_size),
-            constants: Default::default(),
-            presets: Default::default(),
-            dropping: Default::default(),
-            exports: Default::default(),
-            toasts: Default::default(),
-            shows_panels: true,
-        }) as Box<dyn eframe::App>)
+        Ok(Box::new(Workbench::new(session, adapter, fixed_size, stored)) as Box<dyn eframe::App>)
     };
     eframe::run_native("Halflight", options, Box::new(create))
 }
@@ -104,59 +109,6 @@ impl eframe::App for Workbench {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let status = self.session.status();
-        if self.title != status.outline.name {
-            self.title.clone_from(&status.outline.name);
-            ui.send_viewport_cmd(egui::ViewportCommand::Title(format!(
-                "{} – Halflight",
-                self.title
-            )));
-        }
-        let mut bench = Bench {
-            session: &mut self.session,
-            status: &status,
-            actions: actions::pressed(ui, &status),
-        };
-        let margins = |x, y| egui::Frame::NONE.inner_margin(egui::Margin::symmetric(x, y));
-        Panel::top("top")
-            .frame(margins(8, 5))
-            .show(ui, |ui| top_bar::show(ui, &mut bench, &mut self.presets, &mut self.exports));
-        Panel::bottom("status")
-            .frame(margins(10, 1))
-            .show(ui, |ui| status_line::show(ui, &status, &self.adapter));
-        if self.shows_panels {
-            let right = Panel::right("constants")
-                .frame(margins(0, 6))
-                .default_size(340.0)
-                .size_range(260.0..=640.0);
-            right.show(ui, |ui| self.constants.show(ui, &mut bench));
-            let left = Panel::left("scene")
-                .frame(margins(0, 6))
-                .default_size(184.0)
-                .size_range(120.0..=420.0);
-            left.show(ui, |ui| scene_panel::show(ui, &mut bench));
-        }
-        let area = ui.available_rect_before_wrap();
-        let free = self.viewport.show(ui, area, &mut bench);
-        // Over the viewport rather than beside it, so that an error does not resize the picture.
-        problems::show(ui, area, &mut bench);
-        self.dropping.show(ui, area, &mut bench);
-        self.exports.card(ui, free, &mut bench);
-        self.toasts.show(ui, free, &mut bench);
-
-        for action in std::mem::take(&mut bench.actions) {
-            match action {
-                Action::Open => self.dropping.browse(ui.ctx()),
-                Action::SavePreset => self.presets.save(ui.ctx(), &mut bench),
-                Action::SavePresetAs => self.presets.ask_for_name(ui.ctx()),
-                Action::Search => (self.shows_panels, self.constants.wants_focus) = (true, true),
-                Action::TogglePanels => self.shows_panels ^= true,
-                other => match self.exports.export(other) {
-                    Some(export) => _ = bench.session.send(halflight_live::Command::Export(export)),
-                    None => other.tell(&mut bench),
-                },
-            }
-            ui.request_repaint();
-        }
+        self.show(ui);
     }
 }

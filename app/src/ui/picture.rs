@@ -16,13 +16,31 @@ pub fn color_image(picture: &Picture) -> egui::ColorImage {
     )
 }
 
+/// As much of `rect` as a picture of this shape fills.
+pub fn fitted(rect: Rect, size: [u32; 2]) -> Rect {
+    let size = egui::Vec2::from(size.map(|side| side as f32));
+    let fitted = size * (rect.size() / size).min_elem();
+    if (fitted - rect.size()).abs().max_elem() < 1.0 {
+        rect
+    } else {
+        Rect::from_center_size(rect.center(), fitted)
+    }
+}
+
 impl PictureTexture {
-    /// Fills `rect` as far as the picture's shape allows.
+    /// Fills `rect` as far as the picture's shape allows, with sharp texels.
     pub fn paint(&mut self, painter: &Painter, rect: Rect, picture: &Arc<Picture>) {
-        let options = egui::TextureOptions {
-            magnification: egui::TextureFilter::Nearest,
-            ..egui::TextureOptions::LINEAR
-        };
+        self.stretch(painter, fitted(rect, picture.size), picture, egui::TextureFilter::Nearest);
+    }
+
+    pub fn stretch(
+        &mut self,
+        painter: &Painter,
+        rect: Rect,
+        picture: &Arc<Picture>,
+        magnification: egui::TextureFilter,
+    ) {
+        let options = egui::TextureOptions { magnification, ..egui::TextureOptions::LINEAR };
         let texture = match self.0.take() {
             Some((texture, held)) if Arc::ptr_eq(&held, picture) => texture,
             Some((mut texture, held)) if held.size == picture.size => {
@@ -30,13 +48,6 @@ impl PictureTexture {
                 texture
             }
             _ => painter.ctx().load_texture("picture", color_image(picture), options),
-        };
-        let size = texture.resolution_vec2();
-        let fitted = size * (rect.size() / size).min_elem();
-        let rect = if (fitted - rect.size()).abs().max_elem() < 1.0 {
-            rect
-        } else {
-            Rect::from_center_size(rect.center(), fitted)
         };
         painter.image(
             texture.id(),

@@ -5,17 +5,18 @@ use halflight_compiler::Diagnostic;
 use halflight_live::Command;
 use lucide_icons::Icon;
 
-use super::{Bench, theme, widgets};
+use super::{Bench, Go, theme, widgets};
 
 pub fn show(ui: &mut Ui, area: Rect, bench: &mut Bench) {
     let diagnostics: Vec<_> = bench.status.diagnostics().collect();
     if diagnostics.is_empty() {
         return;
     }
-    // Errors open by themselves. Warnings wait behind a line until they are asked for.
+    // Errors open by themselves, unless the editor shows them. Warnings wait until they are asked for.
     let is_stale = bench.status.is_stale();
-    let id = Id::unique(("problems", is_stale));
-    let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_stale);
+    let opens = is_stale && bench.layout.tab != Some(super::dock::Tab::Source);
+    let id = Id::unique(("problems", is_stale, opens));
+    let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(opens);
     let place = egui::Area::new(Id::unique("problems"))
         .pivot(Align2::RIGHT_BOTTOM)
         .fixed_pos(area.right_bottom() - vec2(8.0, 8.0));
@@ -61,7 +62,7 @@ pub fn show(ui: &mut Ui, area: Rect, bench: &mut Bench) {
                         ));
                     }
                 };
-                if ui.data(|data| data.get_temp(id)).unwrap_or(is_stale) {
+                if ui.data(|data| data.get_temp(id)).unwrap_or(opens) {
                     _ = ui.with_layout(Layout::right_to_left(Align::Center), buttons)
                 } else {
                     buttons(ui)
@@ -73,7 +74,7 @@ pub fn show(ui: &mut Ui, area: Rect, bench: &mut Bench) {
                     .max_height(height)
                     .min_scrolled_height(height)
                     .show(ui, |ui| {
-                        diagnostics.iter().for_each(|diagnostic| problem(ui, diagnostic))
+                        diagnostics.iter().for_each(|diagnostic| problem(ui, diagnostic, bench))
                     });
             }
         });
@@ -81,16 +82,15 @@ pub fn show(ui: &mut Ui, area: Rect, bench: &mut Bench) {
     ui.data_mut(|data| data.insert_temp(id, is_open));
 }
 
-fn problem(ui: &mut Ui, diagnostic: &Diagnostic) {
+fn problem(ui: &mut Ui, diagnostic: &Diagnostic, bench: &mut Bench) {
     let color = if diagnostic.is_error() { theme::ERROR } else { theme::WARNING };
     ui.add_space(4.0);
     ui.add(egui::Label::new(RichText::new(&diagnostic.message).color(color)).selectable(true));
     for (location, remark) in &diagnostic.labels {
         ui.horizontal(|ui| {
-            ui.add(
-                egui::Label::new(RichText::new(location.to_string()).font(theme::MONO))
-                    .selectable(true),
-            );
+            let link =
+                ui.link(RichText::new(location.to_string()).font(theme::MONO).color(theme::TEXT));
+            bench.goes.extend(link.clicked().then(|| Go::Line(location.clone())));
             ui.add(egui::Label::new(RichText::new(remark).weak()).truncate());
         });
         let (text, span) = (&location.file.text, &location.span);
@@ -117,7 +117,12 @@ fn problem(ui: &mut Ui, diagnostic: &Diagnostic) {
             ui,
             |ui| {
                 ui.take_available_width();
-                ui.add(egui::Label::new(line).truncate());
+                let line = ui.add(egui::Label::new(line).truncate().sense(egui::Sense::click()));
+                bench.goes.extend(
+                    line.on_hover_cursor(egui::CursorIcon::PointingHand)
+                        .clicked()
+                        .then(|| Go::Line(location.clone())),
+                );
             },
         );
     }

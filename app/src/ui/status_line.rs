@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use eframe::egui::{Align, Layout, RichText, Sense, Ui, vec2};
-use halflight_live::Status;
+use eframe::egui::{self, Align, Layout, RichText, Sense, Ui, vec2};
 
-use super::theme;
+use super::{Bench, theme, widgets};
 
 fn milliseconds(time: Duration) -> String {
-    let milliseconds = time.as_secs_f64() * 1e3;
-    format!("{milliseconds:.0$} ms", usize::from(milliseconds < 10.0))
+    widgets::milliseconds(time.as_secs_f64() * 1e3)
 }
 
-pub fn show(ui: &mut Ui, status: &Status, adapter: &str) {
+pub fn show(ui: &mut Ui, bench: &mut Bench, adapter: &str) {
+    let status = bench.status;
     let (state, color) = match (status.is_stale(), &status.picture) {
         (true, Some(_)) => ("Stale: this is the last good picture", theme::ERROR),
         (true, None) => ("No picture yet", theme::ERROR),
@@ -47,6 +46,7 @@ pub fn show(ui: &mut Ui, status: &Status, adapter: &str) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(weak(adapter));
+            render_scale(ui, bench);
             if let Some((picture, time)) = status.picture.as_ref().zip(status.frame_time) {
                 ui.label(weak(&format!(
                     "{}×{} in {}",
@@ -56,5 +56,30 @@ pub fn show(ui: &mut Ui, status: &Status, adapter: &str) {
                 )));
             }
         });
+    });
+}
+
+/// The scale of the picture, and a menu for that of a moving one.
+fn render_scale(ui: &mut Ui, bench: &mut Bench) {
+    let percent = |scale: f32| format!("{:.0}%", 100.0 * scale);
+    let chosen = &mut bench.layout.render_scale;
+    let text = format!(
+        "Scale {}{}",
+        percent(bench.status.scale.unwrap_or(1.0)),
+        if chosen.is_none() { " (auto)" } else { "" }
+    );
+    let color = if bench.status.scale.is_some() { theme::WARNING } else { theme::TEXT_WEAK };
+    let button = ui.add(
+        egui::Button::new(RichText::new(text).small().color(color))
+            .frame_when_inactive(false)
+            .small(),
+    );
+    let button = button.on_hover_text(
+        "A moving picture may be drawn smaller. A still one, and every file, is at full size.",
+    );
+    egui::Popup::menu(&button).show(|ui| {
+        for scale in [None, Some(1.0), Some(0.75), Some(0.5), Some(0.25)] {
+            ui.selectable_value(chosen, scale, scale.map_or("Automatic".to_owned(), percent));
+        }
     });
 }

@@ -24,6 +24,25 @@ pub const GOOD: Color32 = Color32::from_rgb(0x6c, 0xc0, 0x84);
 pub const WARNING: Color32 = Color32::from_rgb(0xe3, 0xc5, 0x6b);
 pub const ERROR: Color32 = Color32::from_rgb(0xf2, 0x72, 0x6f);
 
+/// As the picture marks them, but easier on the eye.
+pub const NAN: Color32 = Color32::from_rgb(0xff, 0x7a, 0xf0);
+pub const INFINITY: Color32 = Color32::from_rgb(0x5f, 0xe6, 0xe6);
+pub const CHANNELS: [Color32; 4] = [
+    Color32::from_rgb(0xff, 0x40, 0x40),
+    Color32::from_rgb(0x40, 0xe0, 0x40),
+    Color32::from_rgb(0x40, 0x70, 0xff),
+    TEXT,
+];
+
+pub const CODE_GROUND: Color32 = Color32::from_rgb(0x15, 0x16, 0x18);
+pub const CODE_KEYWORD: Color32 = Color32::from_rgb(0xc9, 0x96, 0xe0);
+pub const CODE_TYPE: Color32 = Color32::from_rgb(0x6f, 0xc4, 0xb8);
+pub const CODE_FUNCTION: Color32 = Color32::from_rgb(0x82, 0xb1, 0xee);
+pub const CODE_NUMBER: Color32 = Color32::from_rgb(0xe8, 0xb3, 0x76);
+pub const CODE_DIRECTIVE: Color32 = Color32::from_rgb(0xa9, 0xb8, 0x7a);
+
+/// Of code and of tables.
+pub const LINE_HEIGHT: f32 = 17.0;
 pub const ROW_HEIGHT: f32 = 24.0;
 pub const RADIUS: CornerRadius = CornerRadius::same(4);
 pub const BODY: FontId = FontId::proportional(12.5);
@@ -33,6 +52,18 @@ pub const MONO: FontId = FontId::monospace(11.5);
 /// A family of its own, because the text face has other glyphs at the icons' code points.
 pub fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
+}
+
+/// The colour of a text that spells these out.
+pub fn of_values(values: &[f64]) -> Color32 {
+    match (
+        values.iter().any(|value| value.is_nan()),
+        values.iter().any(|value| value.is_infinite()),
+    ) {
+        (true, _) => NAN,
+        (_, true) => INFINITY,
+        _ => TEXT,
+    }
 }
 
 /// What floats over the viewport.

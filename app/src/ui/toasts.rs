@@ -17,7 +17,7 @@ pub struct Toasts(Vec<(Notice, Instant)>);
 impl Toasts {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, bench: &mut Bench) {
         let now = Instant::now();
-        for notice in bench.session.take_notices() {
+        for notice in bench.session.take_notices().into_iter().chain(bench.notices.drain(..)) {
             let notice = match notice {
                 Notice::Copy(picture) => {
                     ui.ctx().copy_image(super::picture::color_image(&picture));

@@ -6,6 +6,7 @@ use halflight_project::Scene;
 use lucide_icons::Icon;
 
 use super::actions::Action;
+use super::dock::Tab;
 use super::exports::Exports;
 use super::presets::PresetMenu;
 use super::{Bench, theme, widgets};
@@ -36,11 +37,19 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu, exports: &
             action.button(ui, bench);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for action in [Action::TogglePanels, Action::ResetCamera, Action::Redo, Action::Undo] {
+            for action in [
+                Action::Palette,
+                Action::TogglePanels,
+                Action::ResetCamera,
+                Action::Redo,
+                Action::Undo,
+            ] {
                 action.button(ui, bench);
             }
             ui.add_space(8.0);
             exports.buttons(ui, bench);
+            ui.add_space(8.0);
+            Tab::ALL.into_iter().rev().for_each(|(tab, _)| Action::Show(tab).button(ui, bench));
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(6.0);
             let state = bench.status.playback.state;
@@ -60,13 +69,17 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu, exports: &
     });
 }
 
+/// The argument and the name of each scene that can be opened by name.
+pub fn named_scenes() -> Vec<(String, String)> {
+    let scene =
+        |name: String| Some((Scene::by_name(&name, &[], &crate::PRESETS).ok()?.argument, name));
+    Scene::names().unwrap_or_default().into_iter().filter_map(scene).collect()
+}
+
 fn scene_menu(ui: &mut Ui, bench: &mut Bench) {
     ui.set_min_width(220.0);
     Action::Open.menu_item(ui, bench);
-    let named = Scene::names().unwrap_or_default().into_iter().filter_map(|name| {
-        Some((Scene::by_name(&name, &[], &crate::PRESETS).ok()?.argument, name))
-    });
-    let named: Vec<_> = named.collect();
+    let named = named_scenes();
     let is_other = |argument: &String| !named.iter().any(|(known, _)| known == argument);
     let recent = halflight_project::recent::list(&halflight_project::data_folder())
         .into_iter()

@@ -6,14 +6,14 @@ use halflight_live::{Command, Cue};
 use halflight_plan::{Camera, CameraKind, Mouse, Pose};
 
 use super::comparing::Comparing;
-use super::picture::PictureTexture;
-use super::{Bench, theme};
+use super::magnifier::{self, Magnifier};
+use super::picture::{self, PictureTexture};
+use super::{Bench, Go, theme};
 
 pub struct Viewport {
     fixed_size: Option<[u32; 2]>,
     requested_size: Option<[u32; 2]>,
-    /// The scene's folder of presets, which tells when another scene has been opened.
-    scene: std::path::PathBuf,
+    pub magnifier: Magnifier,
     texture: PictureTexture,
     comparing: Comparing,
     /// The pose that was last asked for, until a frame has it.
@@ -26,7 +26,7 @@ impl Viewport {
         Self {
             fixed_size,
             requested_size: fixed_size,
-            scene: Default::default(),
+            magnifier: Default::default(),
             texture: Default::default(),
             comparing: Default::default(),
             pose: None,
@@ -34,15 +34,22 @@ impl Viewport {
         }
     }
 
-    /// Returns the part of `area` that is free for other cards.
-    pub fn show(&mut self, ui: &mut Ui, area: Rect, bench: &mut Bench) -> Rect {
+    /// For another scene.
+    pub fn begin(&mut self) {
+        (self.requested_size, self.pose, self.magnifier) = (None, None, Magnifier::default());
+    }
+
+    /// Returns the part of `area` that is free for other cards. `picked` is the point to mark.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        picked: Option<[f64; 2]>,
+        bench: &mut Bench,
+    ) -> Rect {
         let scale = ui.pixels_per_point();
         let area = area.round_to_pixels(scale);
         let outline = &bench.status.outline;
-        if self.scene != outline.preset_folder {
-            (self.scene, self.requested_size, self.pose) =
-                (outline.preset_folder.clone(), None, None);
-        }
         let size = outline.fixed_size.or(self.fixed_size).unwrap_or(
             [area.width(), area.height()].map(|side| (side * scale).round().max(1.0) as u32),
         );
@@ -54,7 +61,28 @@ impl Viewport {
         let shown = natural * (area.size() / natural).min_elem().clamp(0.0, 1.0);
         let rect = Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(scale), shown);
         let response = ui.interact(area, egui::Id::unique("viewport"), Sense::click_and_drag());
-        self.paint(ui, rect, bench);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
+        let status = bench.status;
+        let looked = status
+            .look
+            .as_ref()
+            .zip(status.picture.as_ref())
+            .filter(|_| status.rival_picture.is_none());
+        if let Some((look, picture)) = looked {
+            let painter = ui.painter().with_clip_rect(area);
+            let whole = picture::fitted(
+                if look.texels.size == size { rect } else { area },
+                look.texels.size,
+            );
+            let zoomed = self.magnifier.place(ui, &response, whole, look);
+            self.texture.stretch(&painter, zoomed, picture, egui::TextureFilter::Nearest);
+            bench.goes.extend(
+                magnifier::overlay(&painter, &response, zoomed, look, picked).map(Go::Pixel),
+            );
+        } else {
+            self.magnifier = Magnifier::default();
+            self.paint(ui, rect, bench);
+        }
         let free = outline.contrast.as_ref().map_or(area, |contrast| {
             area.with_min_y(self.comparing.card(ui, area, contrast, bench).bottom())
         });
@@ -65,7 +93,7 @@ impl Viewport {
         {
             self.follow_mouse(ui, &response, rect, size, bench);
         }
-        if let Some(camera) = bench.status.outline.camera {
+        if let Some(camera) = bench.status.outline.camera.filter(|_| !self.magnifier.is_zoomed()) {
             self.steer(ui, &response, camera, rect.height().max(1.0), bench);
         }
         let badge = match &bench.status.playback.shown {
@@ -102,6 +130,9 @@ impl Viewport {
         };
         match &bench.status.rival_picture {
             Some(rival) => self.comparing.paint(ui, rect, [rival, picture], &mut self.texture),
+            None if bench.status.scale.is_some() => {
+                self.texture.stretch(ui.painter(), rect, picture, egui::TextureFilter::Linear)
+            }
             None => self.texture.paint(ui.painter(), rect, picture),
         }
     }
@@ -162,7 +193,9 @@ impl Viewport {
         if response.hovered() || response.dragged() {
             let zoom =
                 ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
-            if zoom != 1.0 {
+            // Under the magnifier, the wheel is its own unless Alt is held.
+            if zoom != 1.0 && (bench.status.look.is_none() || ui.input(|input| input.modifiers.alt))
+            {
                 camera.pose = camera.zoom(zoom);
             }
             let axis = |more, less| {

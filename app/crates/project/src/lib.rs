@@ -17,7 +17,9 @@ mod write;
 
 pub use bundle::{Bundle, Record};
 pub use model::is_model;
-pub use paths::{absolute, data_folder, display, has_extension, is_same_file, portable};
+pub use paths::{
+    absolute, data_folder, display, fresh_project_folder, has_extension, is_same_file, portable,
+};
 pub use preset::{Preset, Presets, split_asset};
 pub use project::{Project, ProjectFile, TestSettings};
 pub use scene::{BuiltInPresets, DEFAULT_SCENE, Scene};

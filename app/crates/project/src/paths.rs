@@ -72,3 +72,12 @@ pub fn way(folder: &str, path: &str) -> String {
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
+
+/// A folder that does not exist yet, among the user's documents, for a project made from a scene.
+pub fn fresh_project_folder(scene: &str) -> PathBuf {
+    let home = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default();
+    let stem = Path::new(scene).file_stem().unwrap_or_default().to_string_lossy();
+    let names =
+        (1..).map(|nth| if nth == 1 { format!("my-{stem}") } else { format!("my-{stem}-{nth}") });
+    names.map(|name| home.join(name)).find(|path| !path.exists()).unwrap_or_default()
+}

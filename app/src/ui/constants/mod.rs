@@ -11,7 +11,7 @@ use halflight_live::Command;
 use halflight_plan::SceneSwitch;
 use lucide_icons::Icon;
 
-use super::{Action, Bench, theme, widgets};
+use super::{Action, Bench, Go, theme, widgets};
 use rows::{Filter, Part, Row};
 
 const INDENT: f32 = 12.0;
@@ -53,9 +53,7 @@ impl ConstantsPanel {
                 Filter { changed_only: true, .. } => "Nothing has been changed.",
                 _ => "Declare a `const` in the shader, and it appears here as a slider.",
             };
-            egui::Frame::NONE
-                .inner_margin(widgets::MARGIN)
-                .show(ui, |ui| ui.label(RichText::new(advice).weak()));
+            widgets::advice(ui, advice);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(
@@ -91,10 +89,8 @@ impl ConstantsPanel {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.add_space(widgets::MARGIN);
             let width = ui.available_width() - 2.0 * 26.0 - widgets::MARGIN;
-            let field = egui::TextEdit::singleline(&mut self.filter.search)
-                .hint_text("Search the constants")
-                .margin(vec2(8.0, 4.0));
-            let field = ui.add_sized([width, 22.0], field);
+            let field =
+                widgets::text_field(ui, &mut self.filter.search, "Search the constants", width);
             if std::mem::take(&mut self.wants_focus) {
                 field.request_focus();
             }
@@ -155,6 +151,15 @@ impl ConstantsPanel {
         }
         let marker = name.left_center() - vec2(11.0, 0.0);
         let label = ui.interact(name.with_min_x(marker.x - 6.0), id.with("name"), Sense::CLICK);
+        label.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Link, true, format!("Constant {}", part.label))
+        });
+        // The arrow of what has parts unfolds it, and the name leads to its line.
+        let is_on_arrow = label.interact_pointer_pos().is_some_and(|at| at.x < name.left());
+        let unfolds = part.is_open.is_some() && (is_on_arrow || part.depth > 0);
+        bench
+            .goes
+            .extend((label.clicked() && !unfolds).then(|| Go::Line(constant.location.clone())));
         if let Some(is_open) = part.is_open {
             widgets::paint_icon(
                 ui,
@@ -162,7 +167,7 @@ impl ConstantsPanel {
                 if is_open { Icon::ChevronDown } else { Icon::ChevronRight },
                 theme::TEXT_WEAK,
             );
-            if label.clicked() {
+            if label.clicked() && unfolds {
                 self.toggle(ui, &part.path);
             }
         } else if is_changed {

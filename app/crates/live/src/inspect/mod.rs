@@ -5,5 +5,5 @@ mod table;
 mod tracing;
 
 pub use lens::{HISTOGRAM_BINS, Lens, Look, Survey, look, preview, ramp};
-pub use table::Table;
+pub use table::{Section, Table};
 pub use tracing::{AtPixel, Trace, passes_at};

@@ -89,6 +89,11 @@ impl Section {
         self.length.unwrap_or(1)
     }
 
+    /// Whether its columns have names.
+    pub fn has_heading(&self) -> bool {
+        self.columns.iter().any(|column| !column.name.is_empty())
+    }
+
     /// What a row is called: `particles[3]`.
     pub fn name(&self, row: usize) -> String {
         self.length.map_or(self.path.clone(), |_| format!("{}[{row}]", self.path))

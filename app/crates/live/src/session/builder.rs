@@ -170,6 +170,7 @@ impl Builder {
         self.outline = Outline {
             name: scene.name.clone(),
             is_lone: scene.is_lone(),
+            opened: self.outline.opened + 1,
             applied: self.outline.applied,
             pins: unsaved.pins,
             preset_folder: scene.presets.folder.clone(),

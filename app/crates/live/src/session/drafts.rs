@@ -67,8 +67,10 @@ fn set_aside(path: &Path, bytes: &[u8]) -> Result<PathBuf, Diagnostic> {
 }
 
 impl Builder {
+    /// An edit that goes on from an unsaved one keeps that one's base.
     pub(super) fn edit(&mut self, path: PathBuf, draft: Draft) {
-        self.drafts.insert(path, draft);
+        let base = self.drafts.remove(&path).map_or(draft.base, |earlier| earlier.base);
+        self.drafts.insert(path, Draft { base, text: draft.text });
         self.drafts_changed();
     }
 

@@ -31,6 +31,8 @@ pub struct Outline {
     pub name: String,
     /// Whether it is one shader with no manifest.
     pub is_lone: bool,
+    /// How many scenes have been opened, this one counted.
+    pub opened: u64,
     /// The number of the last command that has taken effect.
     pub applied: u64,
     pub constants: Vec<Constant>,

@@ -1,131 +1,10 @@
-//! The row, the icon button, the switch and the number field that every panel is made of.
+//! Numbers: the field that edits one, and their short forms.
 
-use eframe::egui::{
-    self, Align2, Color32, FontId, Id, Key, Rect, Response, RichText, Sense, Ui, WidgetInfo, pos2,
-    vec2,
-};
+use eframe::egui::{self, Align2, Id, Key, Rect, Sense, Ui, WidgetInfo};
 use halflight_compiler::{Range, Scalar};
-use lucide_icons::Icon;
 
-use super::theme;
-
-/// The space at each end of a row.
-pub const MARGIN: f32 = 10.0;
-
-pub fn icon(icon: Icon) -> RichText {
-    RichText::new(icon.unicode()).font(theme::icon_font(14.0))
-}
-
-pub fn paint_icon(ui: &Ui, center: egui::Pos2, icon: Icon, color: Color32) {
-    ui.painter().text(center, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), color);
-}
-
-/// One line of text, cut short with an ellipsis. Gives how wide it came out.
-pub fn paint_text(
-    ui: &Ui,
-    rect: Rect,
-    align: Align2,
-    text: &str,
-    font: FontId,
-    color: Color32,
-) -> f32 {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
-    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
-    let galley = ui.painter().layout_job(job);
-    let size = galley.size();
-    ui.painter().galley(align.align_size_within_rect(size, rect).min, galley, color);
-    size.x
-}
-
-/// Takes a row of the panel's width, and gives the part of it within the margins.
-pub fn row(ui: &mut Ui, sense: Sense) -> (Rect, Response) {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), sense);
-    if response.contains_pointer() && ui.ctx().dragged_id().is_none() {
-        ui.painter().rect_filled(rect, 0, theme::RAISED);
-    }
-    (rect.shrink2(vec2(MARGIN, 2.0)), response)
-}
-
-/// The row that heads a group. Gives whether it was clicked.
-pub fn heading(ui: &mut Ui, title: &str, detail: &str, is_open: bool) -> bool {
-    let (rect, response) = row(ui, Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(egui::Role::DisclosureTriangle, true, title));
-    paint_icon(
-        ui,
-        rect.left_center() + vec2(5.0, 0.0),
-        if is_open { Icon::ChevronDown } else { Icon::ChevronRight },
-        theme::TEXT_WEAK,
-    );
-    let taken = paint_text(ui, rect, Align2::RIGHT_CENTER, detail, theme::SMALL, theme::TEXT_WEAK);
-    let room = rect.with_min_x(rect.left() + 16.0).with_max_x(rect.right() - taken - 6.0);
-    paint_text(ui, room, Align2::LEFT_CENTER, title, theme::BODY, theme::TEXT_STRONG);
-    response.clicked()
-}
-
-/// Flat at rest.
-pub fn icon_button_at(
-    ui: &mut Ui,
-    rect: Rect,
-    id: Id,
-    icon: Icon,
-    label: &str,
-    is_on: bool,
-) -> Response {
-    let response = ui.interact(rect, id, Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label));
-    if response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, theme::RADIUS, theme::HOVERED);
-    }
-    let color = if is_on {
-        theme::ACCENT
-    } else if response.hovered() {
-        theme::TEXT_STRONG
-    } else {
-        theme::TEXT
-    };
-    paint_icon(ui, rect.center(), icon, color);
-    response.on_hover_text(label)
-}
-
-pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, is_on: bool) -> Response {
-    let (id, rect) = ui.allocate_space(vec2(24.0, 22.0));
-    icon_button_at(ui, rect, id, icon, label, is_on)
-}
-
-/// Gives the other state if it was clicked.
-pub fn switch(
-    ui: &mut Ui,
-    rect: Rect,
-    id: Id,
-    label: &str,
-    is_on: bool,
-    is_changed: bool,
-) -> Option<bool> {
-    let track = Align2::LEFT_CENTER.align_size_within_rect(vec2(26.0, 14.0), rect);
-    let response = ui.interact(rect.with_max_x(track.right() + 4.0), id, Sense::click());
-    response
-        .widget_info(|| WidgetInfo::selected(egui::Role::Switch, ui.is_enabled(), is_on, label));
-    let fill = if is_changed {
-        theme::ACCENT_FILL
-    } else if is_on {
-        theme::FILL
-    } else {
-        theme::FIELD
-    };
-    ui.painter().rect_filled(track, 7, fill);
-    let knob = if is_on {
-        track.right_center() - vec2(7.0, 0.0)
-    } else {
-        track.left_center() + vec2(7.0, 0.0)
-    };
-    ui.painter().circle_filled(
-        knob,
-        5.0,
-        if is_on || response.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK },
-    );
-    response.clicked().then_some(!is_on)
-}
+use super::paint_text;
+use crate::ui::theme;
 
 /// A slider that is also a text field: drag it, or click and type. Shift drags finely.
 pub struct Number<'a> {
@@ -281,13 +160,32 @@ pub fn brief(scalar: Scalar, value: f64, room: usize) -> String {
     fixed.filter(says_enough).unwrap_or_else(|| format!("{value:.0e}"))
 }
 
-/// `count` cells side by side.
-pub fn cells(rect: Rect, count: usize) -> impl Iterator<Item = Rect> {
-    let step = (rect.width() + 2.0) / count as f32;
-    (0..count).map(move |i| {
-        Rect::from_min_size(
-            pos2(rect.left() + step * i as f32, rect.top()),
-            vec2(step - 2.0, rect.height()),
-        )
-    })
+/// A value that was read from the GPU, in five significant digits.
+pub fn number(scalar: Scalar, value: f64) -> String {
+    match value.abs() {
+        _ if !scalar.is_float() => scalar.to_json(value).to_string(),
+        size if !size.is_finite() || size == 0.0 => value.to_string(),
+        size if (1e-4..1e6).contains(&size) => {
+            let text = format!("{value:.0$}", (4 - size.log10().floor() as i32).max(0) as usize);
+            if text.contains('.') {
+                text.trim_end_matches('0').trim_end_matches('.').to_owned()
+            } else {
+                text
+            }
+        }
+        _ => format!("{value:.3e}"),
+    }
+}
+
+/// A scalar, or a vector in brackets.
+pub fn numbers(scalar: Scalar, values: &[f64]) -> String {
+    let text = values.iter().map(|&value| number(scalar, value)).collect::<Vec<_>>().join(", ");
+    if values.len() > 1 { format!("({text})") } else { text }
+}
+
+pub fn milliseconds(time: f64) -> String {
+    format!(
+        "{time:.0$} ms",
+        usize::from(time < 10.0) + usize::from(time < 1.0) + usize::from(time < 0.1)
+    )
 }

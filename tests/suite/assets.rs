@@ -29,7 +29,7 @@ fn each_kind_of_file_is_read_in_its_colour_space() {
         .save(sandbox.path("deep.png"))
         .unwrap();
     image::Rgb32FImage::from_pixel(2, 2, image::Rgb([6.0; 3])).save(sandbox.path("a.hdr")).unwrap();
-    sandbox.write("a.exr", encode_exr([1, 2], &[[0.0; 4], [-7.5; 4]]).unwrap());
+    sandbox.write("a.exr", encode_exr([1, 2], [[0.0; 4], [-7.5; 4]].into_iter()).unwrap());
     for (keys, expected) in [
         ("file = 'a.png'", 0.503),
         ("file = 'a.png', color_space = 'linear'", 188.0 / 255.0),

@@ -2,7 +2,7 @@
 
 from math import cos, sin, tau
 
-from pixels import DARK, INK, LIGHT, SHADOW, SHINE, STEEL, Canvas
+from .pixels import DARK, INK, LIGHT, SHADOW, SHINE, STEEL, Canvas
 
 FRAMES = 8
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import atan2, cos, hypot, sin, tau
 
-from pixels import DARK, INK, LIGHT, SHADOW, SHINE, STEEL, Canvas, chance, oval, ramp
+from .pixels import DARK, INK, LIGHT, SHADOW, SHINE, STEEL, Canvas, chance, oval, ramp
 
 KEYS = ("*ff6b6b", "*ffd977", "*6bff9a", "*6bd0ff")
 

@@ -2,7 +2,7 @@
 
 from math import atan2, hypot, sin, tau
 
-from pixels import DARK, INK, LIGHT, SHINE, STEEL, Canvas, chance, oval, ramp
+from .pixels import DARK, INK, LIGHT, SHINE, STEEL, Canvas, chance, oval, ramp
 
 
 def space(frame: int) -> Canvas:

@@ -1,10 +1,11 @@
 """Writes the assets into the scene's folder."""
 
-from pathlib import Path
+from art.common import glb
+from art.common.paths import SCENES
 
-from . import chapel, figure, glb, textures, vase
+from . import chapel, figure, textures, vase
 
-SCENE = Path(__file__).resolve().parents[2] / "shader_lib/scenes/stained-glass"
+SCENE = SCENES / "stained-glass"
 
 (SCENE / "chapel.glb").write_bytes(glb.encode(chapel.build()))
 (SCENE / "figure.glb").write_bytes(glb.encode(figure.build(), figure.skeleton()))

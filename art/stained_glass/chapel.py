@@ -3,8 +3,7 @@
 import math
 from itertools import pairwise
 
-from . import furniture, textures, window
-from .geometry import (
+from art.common.geometry import (
     BACK,
     RIGHT,
     UP,
@@ -17,6 +16,8 @@ from .geometry import (
     polar,
     steps,
 )
+
+from . import furniture, textures, window
 
 HALF_WIDTH, EAST, BAY, BAYS, THICKNESS = 5.0, -7.0, 3.2, 5, 0.3
 WEST = EAST + BAY * BAYS

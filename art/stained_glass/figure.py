@@ -3,9 +3,19 @@
 import math
 from collections.abc import Callable, Sequence
 
-from .geometry import BACK, UP, Color, Part, Vec, Vertex, gradient, paint, steps
-from .glb import Joint, Quaternion, Skeleton
-from .textures import ramp
+from art.common.geometry import (
+    BACK,
+    UP,
+    Color,
+    Part,
+    Vec,
+    Vertex,
+    gradient,
+    paint,
+    steps,
+)
+from art.common.glb import Joint, Quaternion, Skeleton
+from art.common.noise import ramp
 
 ROOT, CHEST, HEM = 0, 1, 2
 ARMS, HANDS = {-1: 3, 1: 4}, {-1: 5, 1: 6}

@@ -2,9 +2,10 @@
 
 import math
 
+from art.common.geometry import BACK, RIGHT, UP, Color, Part, Plane, Vec, circle, steps
+from art.common.noise import random
+
 from . import textures
-from .geometry import BACK, RIGHT, UP, Color, Part, Plane, Vec, circle, steps
-from .textures import random
 
 PLINTH = Vec(-1.85, 0, -1.5)
 CANDLE_STANDS = [Vec(-1.9, 0.3, -6.1), Vec(3.9, 0.3, -5.9)]

@@ -1,31 +1,10 @@
 """Stone, ironwork, leaves and the projectors' slides. Colours are sRGB."""
 
 import math
-import zlib
-from functools import cache
 
-from . import png
-from .geometry import Color, Vec
-
-
-@cache
-def random(*key: float | str) -> float:
-    return zlib.crc32(repr(key).encode()) * 2654435761 % 2**32 / 2**32
-
-
-def ramp(value: float, start: float, end: float) -> float:
-    t = min(max((value - start) / (end - start), 0), 1)
-    return t * t * (3 - 2 * t)
-
-
-def noise(u: float, v: float, cells: int) -> float:
-    """Value noise in -0.5..0.5 that repeats with the texture."""
-    x, y = math.floor(u * cells), math.floor(v * cells)
-    s, t = ramp(u * cells - x, 0, 1), ramp(v * cells - y, 0, 1)
-    a, b, c, d = (
-        random((x + i) % cells, (y + j) % cells) for j in (0, 1) for i in (0, 1)
-    )
-    return (a + (b - a) * s) * (1 - t) + (c + (d - c) * s) * t - 0.5
+from art.common import png
+from art.common.geometry import Color, Vec
+from art.common.noise import noise, ramp, random
 
 
 def mottle(u: float, v: float) -> float:

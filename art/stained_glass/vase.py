@@ -1,6 +1,6 @@
 """The model that stands on the plinth until a user brings another."""
 
-from .geometry import Color, Part, Vec, gradient, paint
+from art.common.geometry import Color, Part, Vec, gradient, paint
 
 GLASS: list[Color] = [
     (0.02, 0.15, 0.9, 0.85),

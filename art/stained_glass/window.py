@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from . import png
-from .geometry import Arch, Color, Pair
-from .textures import random
+from art.common import png
+from art.common.geometry import Arch, Color, Pair
+from art.common.noise import random
 
 OPENING = Arch(0, 2.4, 1.6, 5.6, 3.2)
 LANCETS = [Arch(x, 0.6, 1.6, 3.6, 0.85) for x in (-1.8, -0.6, 0.6, 1.8)]

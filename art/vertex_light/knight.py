@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import cos, pi, sin, tau
 
-import skin
-from make_directions import Vec
+from . import skin
+from .directions import Vec
 
 Joint = Callable[[Vec], Vec]
 

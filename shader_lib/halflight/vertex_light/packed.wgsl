@@ -1,4 +1,4 @@
-//! The data behind `halflight::vertex_light::directions`, from art/vertex_light/make_directions.py.
+//! The data behind `halflight::vertex_light::directions`, from `python3 -m art.vertex_light`.
 //! It is packed, lowest byte first: a software driver takes seconds to compile a long array.
 #define_import_path halflight::vertex_light::packed
 

@@ -1,4 +1,4 @@
-//! Where each sprite is in atlas.png. Both are written by art/emissives/make_atlas.py.
+//! Where each sprite is in atlas.png. Both are written by `python3 -m art.emissives`.
 #define_import_path emissives::atlas
 
 /// The first frame, in texels. The others follow it to the right.

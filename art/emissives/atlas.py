@@ -1,20 +1,16 @@
-"""Draws the pixel art of the `emissives` scene: `python3 art/emissives/make_atlas.py`.
-
-It writes atlas.png, with the bodies above and the glows below, and atlas.wgsl, which
-says where each sprite is.
+"""Packs the sprites into atlas.png, with the bodies above and the glows below, and
+writes atlas.wgsl, which says where each one is.
 """
 
-import struct
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 
-import crew
-import furniture
-import shell
-from pixels import Canvas
+from art.common import png
+from art.common.paths import SCENES
 
-SCENE = Path(__file__).resolve().parents[2] / "shader_lib/scenes/emissives"
+from . import crew, furniture, shell
+from .pixels import Canvas
+
+SCENE = SCENES / "emissives"
 WIDTH = 640
 
 # How each sprite is drawn, and how many frames it has.
@@ -50,7 +46,7 @@ SPRITES: list[tuple[Callable[[int], Canvas], int]] = [
 ]
 
 INDEX = """\
-//! Where each sprite is in atlas.png. Both are written by art/emissives/make_atlas.py.
+//! Where each sprite is in atlas.png. Both are written by `python3 -m art.emissives`.
 #define_import_path emissives::atlas
 
 /// The first frame, in texels. The others follow it to the right.
@@ -68,23 +64,16 @@ const ARTS: array<Art, {count}> = array<Art, {count}>(
 """
 
 
-def png(atlas: Canvas) -> bytes:
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        check = struct.pack(">I", zlib.crc32(kind + data))
-        return struct.pack(">I", len(data)) + kind + data + check
-
-    rows = bytearray()
-    for layer in (atlas.body, atlas.glow):
-        for y in range(atlas.height):
-            rows.append(0)
-            for x in range(atlas.width):
-                rows.extend(layer.get((x, y), (0, 0, 0, 0)))
-    header = struct.pack(">IIBBBBB", atlas.width, 2 * atlas.height, 8, 6, 0, 0, 0)
-    chunks = ((b"IHDR", header), (b"IDAT", zlib.compress(rows, 9)), (b"IEND", b""))
-    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
+def encode(atlas: Canvas) -> bytes:
+    rows = [
+        [bytes(layer.get((x, y), (0, 0, 0, 0))) for x in range(atlas.width)]
+        for layer in (atlas.body, atlas.glow)
+        for y in range(atlas.height)
+    ]
+    return png.pack(rows)
 
 
-def main() -> None:
+def write() -> None:
     atlas = Canvas(WIDTH, 0)
     left = top = 0
     rows = ""
@@ -100,10 +89,6 @@ def main() -> None:
             for layer, drawn in ((atlas.body, frame.body), (atlas.glow, frame.glow)):
                 layer.update({(left + x, top + y): c for (x, y), c in drawn.items()})
             left += width
-    (SCENE / "atlas.png").write_bytes(png(atlas))
+    (SCENE / "atlas.png").write_bytes(encode(atlas))
     text = INDEX.format(count=len(SPRITES), rows=rows)
     (SCENE / "atlas.wgsl").write_text(text)
-
-
-if __name__ == "__main__":
-    main()

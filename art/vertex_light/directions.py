@@ -1,16 +1,16 @@
-"""Writes the 162 directions as WGSL: `python3 art/vertex_light/make_directions.py`."""
+"""Writes the 162 directions as WGSL."""
 
 from math import atan2, degrees, hypot, sqrt
-from pathlib import Path
+
+from art.common.paths import LIBRARY
 
 Vec = tuple[float, float, float]
 
-LIBRARY = Path(__file__).resolve().parents[2] / "shader_lib/halflight/vertex_light"
 FACES = """0 4 1; 0 9 4; 9 5 4; 4 5 8; 4 8 1; 8 10 1; 8 3 10; 5 3 8; 5 2 3; 2 7 3;
     7 10 3; 7 6 10; 7 11 6; 11 0 6; 0 1 6; 6 1 10; 9 0 11; 9 11 2; 9 2 5; 7 2 11"""
 
 MODULE = """\
-//! The data behind `halflight::vertex_light::directions`, from art/vertex_light/make_directions.py.
+//! The data behind `halflight::vertex_light::directions`, from `python3 -m art.vertex_light`.
 //! It is packed, lowest byte first: a software driver takes seconds to compile a long array.
 #define_import_path halflight::vertex_light::packed
 
@@ -71,7 +71,7 @@ def words(data: list[int]) -> str:
     return in_rows([f"0x{word:08X}u" for word in packed], 7)
 
 
-def main() -> None:
+def write() -> None:
     octant = [each for each in directions() if min(each) >= 0]
     codes, pairs = [], []
     for x, y, z in directions():
@@ -82,8 +82,4 @@ def main() -> None:
     text = MODULE.format(
         count=len(octant), vectors=vectors, codes=words(codes), pairs=words(pairs)
     )
-    (LIBRARY / "packed.wgsl").write_text(text)
-
-
-if __name__ == "__main__":
-    main()
+    (LIBRARY / "vertex_light/packed.wgsl").write_text(text)

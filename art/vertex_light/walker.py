@@ -1,15 +1,16 @@
-"""Writes the walking knight and its skin: `python3 art/vertex_light/make_walker.py`."""
+"""Writes the walking knight and its skin."""
 
 import struct
 from itertools import pairwise
 from math import cos, sin, tau
-from pathlib import Path
 
-import skin
-from knight import Part, pose
-from make_directions import Vec, directions
+from art.common.paths import SCENES
 
-SCENE = Path(__file__).resolve().parents[2] / "shader_lib/scenes/vertex-light"
+from . import skin
+from .directions import Vec, directions
+from .knight import Part, pose
+
+SCENE = SCENES / "vertex-light"
 UNITS_TO_A_METRE = 28
 FRAMES = 10
 # Each painter has a cell of the skin, with a margin against bleeding.
@@ -122,7 +123,7 @@ def md2(faces: list[list[Corner]], frames: list[bytes]) -> bytes:
     )
 
 
-def main() -> None:
+def write() -> None:
     rows, cells = paint(pose(0, 0))
     faces = triangles(pose(0, 0), cells)
     frames = [
@@ -133,7 +134,3 @@ def main() -> None:
     ]
     (SCENE / "walker.md2").write_bytes(md2(faces, frames))
     (SCENE / "walker.pcx").write_bytes(skin.pcx(rows))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""Generates the built-in scenes' assets. Each package but `common` is one scene's."""

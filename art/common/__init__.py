@@ -1,0 +1,1 @@
+"""What the generators share: file writers, geometry and noise."""

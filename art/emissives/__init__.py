@@ -1,0 +1,1 @@
+"""Draws the emissives scene's pixel art: python3 -m art.emissives"""

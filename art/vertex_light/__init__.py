@@ -1,0 +1,1 @@
+"""Generates the knight and the list of directions: python3 -m art.vertex_light"""

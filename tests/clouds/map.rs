@@ -51,6 +51,7 @@ fn the_map_is_close_to_a_fine_even_march_through_the_whole_layer() {
         &[][..],
         &["--set=CLOUD_TYPE_BIAS=-1", "--set=SKY_COVERAGE=0.7"],
         &["--set=CLOUD_TYPE_BIAS=1"],
+        &["--set=CLOUD_TYPE_BIAS=1", "--set=SKY_COVERAGE=0.6"],
         &["--set=SKY_COVERAGE=0.8"],
     ] {
         let texels = probe(body, "64x64", flags).texels;

@@ -29,8 +29,26 @@ fn height_gradient(fraction: f32, kind: f32) -> f32 {
     return smoothstep(edges.x, edges.y, fraction) - smoothstep(edges.z, edges.w, fraction);
 }
 
+/// The base shape within the height band of a `kind` of cloud: the density at full coverage.
+fn banded_shape(
+    shape: texture_3d<f32>,
+    tiling: sampler,
+    layer: Layer,
+    kind: f32,
+    point: vec3f,
+) -> f32 {
+    let base = textureSampleLevel(shape, tiling, in_wind(layer, point) / CLOUD_SHAPE_SIZE, 0.0).r;
+    return base * height_gradient(height_fraction(layer, point.y), kind);
+}
+
+/// What a local `coverage` leaves of a `banded_shape`, not yet clamped at 0. This is the usual
+/// remap by coverage, times coverage, with the division gone.
+fn covered(banded: f32, coverage: f32) -> f32 {
+    return banded + (coverage - 1.0);
+}
+
 /// The density without erosion, before it is clamped: how negative it is hints at how far the
-/// nearest cloud is. This is the usual remap by coverage, times coverage, with the division gone.
+/// nearest cloud is.
 fn signed_density(
     shape: texture_3d<f32>,
     tiling: sampler,
@@ -38,9 +56,7 @@ fn signed_density(
     weather: Weather,
     point: vec3f,
 ) -> f32 {
-    let base = textureSampleLevel(shape, tiling, in_wind(layer, point) / CLOUD_SHAPE_SIZE, 0.0).r;
-    let gradient = height_gradient(height_fraction(layer, point.y), weather.kind);
-    return base * gradient + (weather.coverage - 1.0);
+    return covered(banded_shape(shape, tiling, layer, weather.kind, point), weather.coverage);
 }
 
 /// The density without erosion, from one texture read.
@@ -60,6 +76,15 @@ fn erosion(detail: texture_3d<f32>, tiling: sampler, layer: Layer, point: vec3f)
     return max(CLOUD_EROSION, 0.0) * textureSampleLevel(detail, tiling, at, 0.0).r;
 }
 
+/// What `erosion` leaves of a `signed_density`. The detail is not read where there is no cloud.
+fn erode(detail: texture_3d<f32>, tiling: sampler, layer: Layer, point: vec3f, cheap: f32) -> f32 {
+    var density = 0.0;
+    if cheap > 0.0 {
+        density = max(cheap - erosion(detail, tiling, layer, point), 0.0);
+    }
+    return density;
+}
+
 /// The eroded density.
 fn full_density(
     shape: texture_3d<f32>,
@@ -69,11 +94,7 @@ fn full_density(
     weather: Weather,
     point: vec3f,
 ) -> f32 {
-    var density = cheap_density(shape, tiling, layer, weather, point);
-    if density > 0.0 {
-        density = max(density - erosion(detail, tiling, layer, point), 0.0);
-    }
-    return density;
+    return erode(detail, tiling, layer, point, signed_density(shape, tiling, layer, weather, point));
 }
 
 /// A world point in the frame that drifts with the clouds.

@@ -3,11 +3,11 @@
 #define_import_path halflight::cloud::shadow_map
 
 #import halflight::cloud::beer::{project_to_height, transmittance}
-#import halflight::cloud::density::{CLOUD_EXTINCTION, band_edges, full_density}
+#import halflight::cloud::density::{CLOUD_EXTINCTION, band_edges, banded_shape, covered, erode}
 #import halflight::cloud::layer::Layer
-#import halflight::cloud::weather::weather_at
+#import halflight::cloud::weather::{decode_weather, weather_at, weather_texel}
 
-/// The steps of the map's march. @range(1, 256, log)
+/// The density samples of the map's march. @range(1, 256, log)
 const CLOUD_SHADOW_STEPS: u32 = 16u;
 /// The side of the mapped box. @range(1024, 32768, log) @unit(m)
 const CLOUD_SHADOW_BOX: f32 = 8192.0;
@@ -60,7 +60,35 @@ fn cloudy_band(
     return band_edges(kind).xw;
 }
 
-/// The share of the sun that reaches the layer's base at `plan`, from `steps` of full density.
+/// The full density at `point`, and its promise: how near to cloud the place is whatever the slider
+/// says. Steps that are placed by promise never move as coverage rises.
+fn density_and_promise(
+    weather_map: texture_2d<f32>,
+    shape: texture_3d<f32>,
+    detail: texture_3d<f32>,
+    tiling: sampler,
+    layer: Layer,
+    point: vec3f,
+) -> vec2f {
+    let texel = weather_texel(weather_map, tiling, layer, point.xz);
+    let weather = decode_weather(texel, layer);
+    let banded = banded_shape(shape, tiling, layer, weather.kind, point);
+    let density = erode(detail, tiling, layer, point, covered(banded, weather.coverage));
+    return vec2f(density, banded + texel.r);
+}
+
+/// Puts a `step` among the three `best`, which are columns in falling order of their y.
+fn ranked(best: mat3x3f, step: vec3f) -> mat3x3f {
+    return mat3x3f(
+        select(best[0], step, step.y > best[0].y),
+        select(select(best[1], step, step.y > best[1].y), best[0], step.y > best[0].y),
+        select(select(best[2], step, step.y > best[2].y), best[1], step.y > best[1].y),
+    );
+}
+
+/// The share of the sun that reaches the layer's base at `plan`, from `steps` samples of full
+/// density. All but four are evenly spaced. Whether a ray grazes a heap or misses it is settled at
+/// its most promising steps, so the last four cut the best two into thirds. Under 8, all are even.
 fn march_to_sun(
     weather_map: texture_2d<f32>,
     shape: texture_3d<f32>,
@@ -72,15 +100,30 @@ fn march_to_sun(
     steps: u32,
 ) -> f32 {
     let band = cloudy_band(weather_map, tiling, layer, plan, to_sun);
-    let stride = (band.y - band.x) / f32(max(steps, 1u));
+    let even = select(steps, steps - 4u, steps >= 8u);
+    let stride = (band.y - band.x) / f32(max(even, 1u));
+    // Each column is a step's density, its promise, and its place in strides.
+    var best = mat3x3f();
+    var sum = 0.0;
     var light = 1.0;
-    for (var index = 0u; index < steps && light > 0.0; index++) {
-        let point = on_sun_ray(layer, plan, to_sun, band.x + stride * (f32(index) + 0.5));
-        let weather = weather_at(weather_map, tiling, layer, point.xz);
-        let density = full_density(shape, detail, tiling, layer, weather, point);
-        light *= transmittance(density, CLOUD_EXTINCTION, stride * layer.thickness, to_sun.y);
-        // No one can see what is left, so the march may end.
-        light = select(light, 0.0, light < 1e-3);
+    for (var index = 0u; index < steps; index++) {
+        let parent = select(best[0], best[1], index >= even + 2u);
+        let third = parent.z + select(-1.0, 1.0, index % 2u == 0u) / 3.0;
+        let place = select(third, f32(index) + 0.5, index < even);
+        let point = on_sun_ray(layer, plan, to_sun, band.x + stride * place);
+        let found = density_and_promise(weather_map, shape, detail, tiling, layer, point);
+        if index < even {
+            sum += found.x;
+            best = ranked(best, vec3f(found, place));
+        } else {
+            // The cut fades as the next best step catches up, so no seam shows where they swap.
+            sum += saturate((parent.y - best[2].y) / 0.02) * (found.x - parent.x) / 3.0;
+        }
+        light = transmittance(sum, CLOUD_EXTINCTION, stride * layer.thickness, to_sun.y);
+        // Cuts leave at least a third of the sum, so they cannot bring this back into sight.
+        if light < 1e-9 {
+            break;
+        }
     }
-    return light;
+    return select(light, 0.0, light < 1e-3);
 }

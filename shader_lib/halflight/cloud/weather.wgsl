@@ -37,14 +37,19 @@ fn precipitation(map_rain: f32, local_coverage: f32, sky_coverage: f32) -> f32 {
 }
 
 /// The weather that a `texel` of the map stands for. Rain forces a deck of cloud above itself.
+/// The sky, the rain and the shadows all get theirs here.
 fn decode_weather(texel: vec3f, layer: Layer) -> Weather {
     let coverage = local_coverage(texel.r, layer.coverage);
     let rain = precipitation(texel.g, coverage, layer.coverage);
     return Weather(max(coverage, rain), rain, saturate(texel.b + layer.type_bias));
 }
 
-/// The weather over a world x and z. The sky, the rain and the shadows all get theirs here.
+/// The map's own texel over a world x and z, in which the slider has no say.
+fn weather_texel(map: texture_2d<f32>, tiling: sampler, layer: Layer, plan: vec2f) -> vec3f {
+    return textureSampleLevel(map, tiling, (plan - layer.drift) / WEATHER_SIZE + 0.5, 0.0).rgb;
+}
+
+/// The weather over a world x and z.
 fn weather_at(map: texture_2d<f32>, tiling: sampler, layer: Layer, plan: vec2f) -> Weather {
-    let uv = (plan - layer.drift) / WEATHER_SIZE + 0.5;
-    return decode_weather(textureSampleLevel(map, tiling, uv, 0.0).rgb, layer);
+    return decode_weather(weather_texel(map, tiling, layer, plan), layer);
 }

@@ -56,3 +56,38 @@ fn nearest_to_ray(lamp: Light, eye: vec3f, ray: vec3f) -> vec3f {
     let share = dot(eye - lamp.start, across) / max(dot(across, across), 1e-6);
     return lamp.start + axis * saturate(share);
 }
+
+/// The light itself, with a bright core of radius `size`, along a `ray` that ends after `range`.
+fn halo(lamp: Light, size: f32, eye: vec3f, ray: vec3f, range: f32) -> vec3f {
+    let offset = nearest_to_ray(lamp, eye, ray) - eye;
+    let ahead = dot(offset, ray);
+    let miss = distance(offset, ray * ahead);
+    let core = size * size;
+    let glow = core / (core + 3.0 * miss * miss + 1e-6);
+    let window = saturate(1.0 - miss / max(0.5 * lamp.radius, 1e-3));
+    return lamp.color * glow * (0.2 + glow) * window * saturate(range - ahead) * saturate(ahead);
+}
+
+/// The x and y in clip space of one of a strip of four vertices around all that a light reaches.
+/// If that comes nearer than `camera_near`, the strip covers the screen.
+fn screen_corner(
+    lamp: Light,
+    view_from_world: mat4x4f,
+    clip_from_view: mat4x4f,
+    camera_near: f32,
+    index: u32,
+) -> vec2f {
+    let start = (view_from_world * vec4f(lamp.start, 1.0)).xyz;
+    let end = (view_from_world * vec4f(lamp.end, 1.0)).xyz;
+    let low = min(start, end) - lamp.radius;
+    let high = max(start, end) + lamp.radius;
+
+    let is_high = vec2u(index & 1u, index >> 1u) == vec2u(1u);
+    var corner = select(vec2f(-1.0), vec2f(1.0), is_high);
+    if high.z < -camera_near {
+        let near = clip_from_view * vec4f(select(low.xy, high.xy, is_high), high.z, 1.0);
+        let far = clip_from_view * vec4f(select(low.xy, high.xy, is_high), low.z, 1.0);
+        corner *= max(corner * near.xy / near.w, corner * far.xy / far.w);
+    }
+    return corner;
+}

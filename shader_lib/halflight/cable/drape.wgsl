@@ -93,6 +93,7 @@ fn lift(ring: Ring, rise: vec3f) -> Ring {
     return displace(ring, vec3f(0.0, 1.0, 0.0), rise);
 }
 
+/// Moves a ring's left, ridge and right along `way` by `rise`. The ridge keeps up with the feet.
 fn displace(ring: Ring, way: vec3f, rise: vec3f) -> Ring {
     var moved = ring;
     moved.left += way * rise.x;

@@ -13,6 +13,7 @@ const WIGGLE_LENGTH: f32 = 55.0;
 /// A cable shorter than this in plan has no segments. @fixed
 const MIN_CABLE_LENGTH: f32 = 0.5;
 
+/// A cable's line in plan, which is the same whichever end is called its start.
 struct Path {
     origin: vec2f,
     /// The unit direction from `origin` to the other end, and how far away that is.
@@ -23,6 +24,7 @@ struct Path {
     is_swapped: bool,
 }
 
+/// The path between a cable's ends, seeded by where they are.
 fn path_of(cable: Cable) -> Path {
     let delta = cable.end - cable.start;
     let is_swapped = delta.x < 0.0 || (delta.x == 0.0 && delta.y < 0.0);

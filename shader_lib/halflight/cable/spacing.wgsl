@@ -24,6 +24,7 @@ struct Walk {
     turned: f32,
 }
 
+/// How a cable's segments are shared out along it.
 struct Spacing {
     segments: u32,
     /// The cable's 3D length.
@@ -33,6 +34,7 @@ struct Spacing {
     segment_cost: f32,
 }
 
+/// A walk that stands on the ground at the path's origin.
 fn begin_walk(heights: texture_2d<f32>, grid: Grid, path: Path) -> Walk {
     return Walk(0u, ground_point(heights, grid, path.origin), vec3f(0.0), 0.0, 0.0);
 }

@@ -20,6 +20,7 @@ const MAX_TWIGS: u32 = 3u;
 /// The segments of one twig. @fixed
 const TWIG_SEGMENTS: u32 = 4u;
 
+/// One branch of a cable, in plan.
 struct Twig {
     /// The root's world x and z, and the unit directions along the trunk and away from it.
     root: vec2f,

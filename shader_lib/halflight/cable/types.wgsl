@@ -8,6 +8,7 @@ const ENEMY: u32 = 1u;
 /// Anyone's cable as a spectator sees it. @fixed
 const SPECTATOR: u32 = 2u;
 
+/// One cable, as a scene lists it.
 struct Cable {
     /// The world x and z of its two ends. It grows and withers from `start`.
     start: vec2f,

@@ -6,7 +6,7 @@
 #import cables::vision::swing_at
 #import halflight::frame::frame
 #import halflight::heightfield::{ground_normal, ground_point}
-#import halflight::light::Light
+#import halflight::projectile::{Projectile, light_of}
 
 /// The unit's world x and z at time 0. @range(-200, 200)
 const UNIT_POSITION: vec2f = vec2f(-16.0, 55.0);
@@ -16,26 +16,6 @@ const UNIT_SWING: vec2f = vec2f(2.0, 1.5);
 const UNIT_HEADING: f32 = -128.0;
 /// Scales every projectile's light. @range(0, 40)
 const LIGHT_INTENSITY: f32 = 6.0;
-
-struct Projectile {
-    /// The world x and z that it flies between. @range(-300, 300)
-    start: vec2f,
-    end: vec2f,
-    /// @color
-    color: vec3f,
-    /// Its height over the ground at both ends. @range(0, 40)
-    height: f32,
-    /// How much higher it is half way. @range(0, 60)
-    arc: f32,
-    /// The length of a beam light; 0 is a point light. @range(0, 60)
-    beam: f32,
-    /// How far its light reaches. @range(0, 100)
-    radius: f32,
-    /// Seconds to a flight. @range(0.5, 24)
-    period: f32,
-    /// How far through a flight it is at time 0. @range(0, 1)
-    phase: f32,
-}
 
 /// Start, end, colour, height, arc, beam, radius, period and phase.
 const PROJECTILES: array<Projectile, 4> = array<Projectile, 4>(
@@ -55,7 +35,8 @@ fn animate() {
     moment.world_from_unit = unit_pose(UNIT_POSITION + UNIT_SWING * swing);
     moment.swing = swing;
     for (var index = 0u; index < LIGHT_COUNT; index++) {
-        moment.lights[index] = light_of(PROJECTILES[index]);
+        let shot = PROJECTILES[index];
+        moment.lights[index] = light_of(heights, terrain_grid(), shot, frame.time, LIGHT_INTENSITY);
     }
 }
 
@@ -65,16 +46,4 @@ fn unit_pose(plan: vec2f) -> mat4x4f {
     let side = normalize(cross(up, facing));
     let origin = vec4f(ground_point(heights, terrain_grid(), plan), 1.0);
     return mat4x4f(vec4f(side, 0.0), vec4f(up, 0.0), vec4f(cross(side, up), 0.0), origin);
-}
-
-fn light_of(shot: Projectile) -> Light {
-    let t = fract(frame.time / shot.period + shot.phase);
-    let start = ground_point(heights, terrain_grid(), shot.start);
-    let flight = ground_point(heights, terrain_grid(), shot.end) - start;
-    let below = ground_point(heights, terrain_grid(), mix(shot.start, shot.end, t));
-    let level = max(below.y, start.y + flight.y * t + shot.arc * 4.0 * t * (1.0 - t));
-    let head = vec3f(below.x, level + shot.height, below.z);
-    let tail = head - flight * min(shot.beam / max(length(flight), 1e-3), t);
-    let fade = smoothstep(0.0, 0.06, t) * smoothstep(0.0, 0.1, 1.0 - t);
-    return Light(tail, shot.radius, head, shot.color * LIGHT_INTENSITY * fade);
 }

@@ -2,18 +2,17 @@
 //! `SHADOW_PASS` and `DEFERRED_PASS`.
 
 #import cables::air::{sunlight, through_haze, to_sun}
-#import cables::network::{
-    CABLES, CABLE_COUNT, CABLE_RINGS, COVERAGE_WORDS, Route, TRUNK_RINGS, TWIG_RINGS,
-}
-#import cables::sheath::{GHOST_COLOR, GHOST_OPACITY, SheathPoint, sheath_surface}
+#import cables::network::{CABLES, CABLE_COUNT, COVERAGE_WORDS}
+#import cables::owners::{GHOST_COLOR, GHOST_OPACITY, owner_glow}
 #import cables::state::Moment
 #import cables::sun::{shadow_clip, shadow_on_model}
 #import cables::vision::{dim_unseen, line_of_sight}
 #import halflight::cable::life::{exists, living_stretch}
+#import halflight::cable::route::{CABLE_RINGS, Route, slot_of}
 #import halflight::cable::shading::{sun_specular, sun_term}
+#import halflight::cable::sheath::{SheathPoint, sheath_surface}
 #import halflight::cable::sight::{is_ghost, is_live, remembers}
-#import halflight::cable::tent::{MAX_SEGMENTS, tent_corner, tent_point, tube_normal}
-#import halflight::cable::twig::TWIG_SEGMENTS
+#import halflight::cable::tent::{tent_point, tube_normal}
 #import halflight::cable::types::{ENEMY, Ring}
 #import halflight::frame::frame
 #import halflight::gbuffer::{GBuffer, Surface, encode_surface}
@@ -50,32 +49,20 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let row = instance % max(CABLE_COUNT, 1u);
     let cable = CABLES[row];
-    let corner = tent_corner(index);
-    let is_twig = corner.segment >= MAX_SEGMENTS;
-
-    var segment = corner.segment;
-    var first_ring = corner.segment;
-    var is_used = segment < routes[row].segments;
-    if is_twig {
-        let twig = (corner.segment - MAX_SEGMENTS) / TWIG_SEGMENTS;
-        let joint = (corner.segment - MAX_SEGMENTS) % TWIG_SEGMENTS;
-        segment = routes[row].twig_roots[twig];
-        first_ring = TRUNK_RINGS + twig * TWIG_RINGS + joint;
-        is_used = twig < routes[row].twigs;
-    }
+    let slot = slot_of(routes[row], index);
     var out: Varyings;
-    if !is_used || (instance >= CABLE_COUNT && cable.owner != ENEMY) {
+    if !slot.is_used || (instance >= CABLE_COUNT && cable.owner != ENEMY) {
         // Every vertex of an unused segment lands on one point, outside the picture.
         out.clip = vec4f(2.0, 2.0, 2.0, 1.0);
         return out;
     }
 
-    let ring = rings[row * CABLE_RINGS + first_ring + corner.ring];
-    out.world = tent_point(ring, corner.u);
+    let ring = rings[row * CABLE_RINGS + slot.ring];
+    out.world = tent_point(ring, slot.u);
     out.up = ring.up;
     out.side = ring.right - ring.left;
-    out.place = vec3f(corner.u, ring.along, ring.outward);
-    out.ids = vec4u(instance, segment, cable.owner, u32(is_twig));
+    out.place = vec3f(slot.u, ring.along, ring.outward);
+    out.ids = vec4u(instance, slot.segment, cable.owner, u32(slot.is_twig));
     out.state = vec4f(living_stretch(cable, frame.time), cable.capacity, cable.flow);
 #ifdef SHADOW_PASS
     out.clip = shadow_clip(moment.sun_matrix, out.world);
@@ -100,7 +87,7 @@ fn surface_of(in: Varyings) -> Surface {
     let point = SheathPoint(
         in.place.x, in.place.y, in.place.z, in.ids.w == 1u, in.state.xy, fwidth(in.place.y),
     );
-    return sheath_surface(point, normal, in.ids.z, in.state.z, in.state.w, frame.time);
+    return sheath_surface(point, normal, owner_glow(in.ids.z), in.state.z, in.state.w, frame.time);
 }
 
 #ifdef SHADOW_PASS

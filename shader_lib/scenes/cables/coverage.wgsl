@@ -1,8 +1,9 @@
 //! Remembers which segments were there when they were last seen. Nothing else writes `coverage`.
 
-#import cables::network::{CABLES, CABLE_COUNT, CABLE_RINGS, COVERAGE_WORDS, Route}
+#import cables::network::{CABLES, CABLE_COUNT, COVERAGE_WORDS}
 #import cables::vision::{line_of_sight, swing_at}
 #import halflight::cable::life::{exists, living_stretch}
+#import halflight::cable::route::{CABLE_RINGS, Route}
 #import halflight::cable::sight::observe
 #import halflight::cable::types::Ring
 #import halflight::frame::frame

@@ -1,8 +1,7 @@
-//! The cables, and how their rings and coverage bits are laid out in buffers.
+//! The cables, and how many words their coverage bits take.
 #define_import_path cables::network
 
-#import halflight::cable::tent::{MAX_SEGMENTS, SEGMENT_VERTICES}
-#import halflight::cable::twig::{MAX_TWIGS, TWIG_SEGMENTS}
+#import halflight::cable::tent::MAX_SEGMENTS
 #import halflight::cable::types::Cable
 
 /// How many rows of `CABLES` are laid. @range(0, 12)
@@ -28,21 +27,5 @@ const CABLES: array<Cable, 12> = array<Cable, 12>(
     Cable(vec2f(-4.0, -62.0), vec2f(-62.0, -200.0), 160.0, 15.0, -60.0, -60.0, 0.0, 2u),
 );
 
-/// The most rings of one trunk.
-const TRUNK_RINGS: u32 = MAX_SEGMENTS + 1u;
-/// The rings of one twig.
-const TWIG_RINGS: u32 = TWIG_SEGMENTS + 1u;
-/// A cable's room in `rings`: its trunk's, from its start, and then each twig's.
-const CABLE_RINGS: u32 = TRUNK_RINGS + MAX_TWIGS * TWIG_RINGS;
-/// The vertices drawn for each cable, used or not.
-const CABLE_VERTICES: u32 = (MAX_SEGMENTS + MAX_TWIGS * TWIG_SEGMENTS) * SEGMENT_VERTICES;
 /// The words of `coverage` that each cable has. Its first segment is the first word's lowest bit.
 const COVERAGE_WORDS: u32 = (MAX_SEGMENTS + 31u) / 32u;
-
-/// How much of its room a cable uses.
-struct Route {
-    segments: u32,
-    twigs: u32,
-    /// The trunk segment that each twig grows from, and whose coverage bit it shares.
-    twig_roots: array<u32, MAX_TWIGS>,
-}

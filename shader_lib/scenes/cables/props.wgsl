@@ -3,7 +3,7 @@
 #import cables::air::{ambient, sunlight, through_haze, to_sun}
 #import cables::land::terrain_grid
 #import cables::models::{PART_COUNT, PYLONS, PYLON_COUNT, PYLON_PARTS, Part, UNIT_PARTS}
-#import cables::sheath::owner_glow
+#import cables::owners::owner_glow
 #import cables::state::Moment
 #import cables::sun::{shadow_clip, shadow_on_model}
 #import cables::vision::{dim_unseen, line_of_sight}

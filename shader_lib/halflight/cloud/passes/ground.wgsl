@@ -1,4 +1,7 @@
-//! Finds the clouds' shadow on the terrain, and then puts the terrain, clouds and rain together.
+//! The passes that find the clouds' shadow on what `depth` holds, and then put the ground, clouds
+//! and rain together, for a manifest to name. `sunlit` is the first light's part of the picture, and
+//! `skylit` the rest.
+#define_import_path halflight::cloud::passes::ground
 
 #import halflight::cloud::daylight::cloudy_daylight
 #import halflight::cloud::layer::cloud_layer
@@ -42,6 +45,7 @@ fn shade(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0
     return vec4f(factor);
 }
 
+/// `skylit` and what is left of `sunlit`, behind the clouds and the rain.
 @fragment
 fn compose(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
     let texel = vec2i(pixel.xy);

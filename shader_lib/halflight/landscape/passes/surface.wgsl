@@ -1,12 +1,14 @@
-//! The terrain and the clear sky, as they would be with no clouds. The first light's part is kept
-//! apart from the rest, so this runs only when the camera moves while shadows sweep over it.
+//! The pass that lights a landscape and the clear sky as they would be with no clouds, for a
+//! manifest to name. The first light's part is kept apart from the rest, so this need run only when
+//! the camera moves while shadows sweep over it.
+#define_import_path halflight::landscape::passes::surface
 
-#import clouds::land::{WATER_LEVEL, terrain_grid}
 #import halflight::brdf::{Finish, reflectance, schlick_fresnel}
 #import halflight::cloud::daylight::cloudy_daylight
 #import halflight::cloud::view::{SKY_RANGE, pixel_range, pixel_ray}
 #import halflight::frame::frame
 #import halflight::heightfield::grid_from_plan
+#import halflight::landscape::shape::{WATER_LEVEL, terrain_grid}
 #import halflight::sky::{air_color, ambient_light, haze_transmittance, sky_color}
 
 /// Lush, low ground. @color
@@ -29,6 +31,7 @@ const FOREST_COVER: f32 = 0.33;
 @group(0) @binding(5) var bilinear: sampler;
 @group(0) @binding(6) var tiling: sampler;
 
+/// What covers the land at one place.
 struct Ground {
     finish: Finish,
     normal: vec3f,
@@ -37,6 +40,7 @@ struct Ground {
     water: f32,
 }
 
+/// What `halflight::cloud::passes::ground` puts together.
 struct Targets {
     /// What the first light adds.
     @location(0) sunlit: vec4f,
@@ -84,6 +88,7 @@ fn ground_at(plan: vec2f, footprint: f32) -> Ground {
     return Ground(finish, normal, saturate(0.95 - 2.5 * shape.z), water);
 }
 
+/// Lights what `depth` holds.
 @fragment
 fn fragment(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> Targets {
     let day = cloudy_daylight();

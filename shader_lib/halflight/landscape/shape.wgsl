@@ -1,5 +1,6 @@
-//! The terrain's shape: hills that water has furrowed, lakes, and mountains in the distance.
-#define_import_path clouds::land
+//! The shape of a landscape, in metres: hills that water has furrowed, lakes, and mountains in the
+//! distance.
+#define_import_path halflight::landscape::shape
 
 #import halflight::hash::{hash_cell, random}
 #import halflight::heightfield::Grid

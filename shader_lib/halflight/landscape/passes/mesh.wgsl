@@ -1,8 +1,10 @@
-//! The terrain's mesh. It gives depth only, and `surface.wgsl` shades each pixel once from that.
+//! The pass that draws a landscape's mesh, for a manifest to name. It gives depth only, and
+//! `halflight::landscape::passes::surface` shades each pixel once from that.
+#define_import_path halflight::landscape::passes::mesh
 
-#import clouds::land::{RELIEF_DETAIL, terrain_grid}
 #import halflight::frame::frame
 #import halflight::heightfield::plan_from_grid
+#import halflight::landscape::shape::{RELIEF_DETAIL, terrain_grid}
 
 @group(0) @binding(1) var heights: texture_2d<f32>;
 

@@ -1,9 +1,8 @@
 //! What a cable is made of: a ribbed sheath, with a dark channel along the ridge for the glow.
-#define_import_path cables::sheath
+#define_import_path halflight::cable::sheath
 
 #import halflight::cable::glow::{bubbles, pulses}
 #import halflight::cable::tent::{capacity_share, half_width}
-#import halflight::cable::types::{ENEMY, OWN}
 #import halflight::gbuffer::Surface
 
 /// The sheath with no capacity. @color
@@ -16,25 +15,18 @@ const SHEATH_SPECULAR: f32 = 0.17;
 const SHEATH_GLOSS: f32 = 0.44;
 /// The distance from one rib to the next. @range(1, 20) @unit(units)
 const RIB_SPACING: f32 = 3.0;
-/// The light of the player's cables and pylons. @color
-const OWN_GLOW: vec3f = vec3f(0.04, 0.5, 1.0);
-/// The light of the enemy's. @color
-const ENEMY_GLOW: vec3f = vec3f(1.0, 0.13, 0.04);
-/// The light of those shown as to a spectator. @color
-const SPECTATOR_GLOW: vec3f = vec3f(0.3, 1.0, 0.16);
 /// The brightness of a bubble's middle. @range(0, 8)
 const GLOW_INTENSITY: f32 = 7.0;
 /// The length of the bright tip of a cable that grows or withers. @range(0.1, 30) @unit(units)
 const TIP_LENGTH: f32 = 4.0;
-/// A remembered cable, which takes no light. @color
-const GHOST_COLOR: vec3f = vec3f(0.36, 0.36, 0.36);
-/// How much of the ground a ghost hides. @range(0, 1)
-const GHOST_OPACITY: f32 = 0.5;
 /// What `misctex` holds on a cable. @fixed
 const CABLE_MATERIAL: u32 = 1u;
 
+/// A place on a cable. Lengths are in world units.
 struct SheathPoint {
+    /// From −1 to 1 across it.
     u: f32,
+    /// As in a `Ring`.
     along: f32,
     outward: f32,
     is_twig: bool,
@@ -44,14 +36,11 @@ struct SheathPoint {
     footprint: f32,
 }
 
-fn owner_glow(owner: u32) -> vec3f {
-    return select(select(SPECTATOR_GLOW, ENEMY_GLOW, owner == ENEMY), OWN_GLOW, owner == OWN);
-}
-
+/// The unlit surface of a cable whose bubbles glow with `color`, at `time` seconds.
 fn sheath_surface(
     point: SheathPoint,
     normal: vec3f,
-    owner: u32,
+    color: vec3f,
     capacity: f32,
     flow: f32,
     time: f32,
@@ -72,5 +61,5 @@ fn sheath_surface(
     let tip = saturate(1.0 - to_tip / TIP_LENGTH);
     let glow = min(moving + 0.018 * channel + 0.5 * tip * tip * tip, 1.0) * GLOW_INTENSITY;
     let specular = vec2f(SHEATH_SPECULAR * bare, SHEATH_GLOSS);
-    return Surface(normal, albedo, specular, owner_glow(owner) * glow, CABLE_MATERIAL);
+    return Surface(normal, albedo, specular, color * glow, CABLE_MATERIAL);
 }

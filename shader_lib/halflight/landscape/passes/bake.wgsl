@@ -1,9 +1,11 @@
-//! What is worked out once about the terrain: its heights, relief and own shadow, and a noise.
+//! The passes that bake a landscape's heights, relief and own shadow, and a noise, for a manifest
+//! to name.
+#define_import_path halflight::landscape::passes::bake
 
-#import clouds::land::{RELIEF_DETAIL, land_height, terrain_grid}
 #import halflight::cloud::daylight::cloudy_daylight
 #import halflight::frame::frame
 #import halflight::heightfield::{grid_from_plan, plan_from_grid}
+#import halflight::landscape::shape::{RELIEF_DETAIL, land_height, terrain_grid}
 #import halflight::noise::fractal_noise
 
 @group(0) @binding(1) var heights: texture_2d<f32>;
@@ -17,6 +19,7 @@ fn height_of(texel: vec2f) -> f32 {
     return textureLoad(heights, vec2i(clamp(texel, vec2f(0.0), last)), 0).r;
 }
 
+/// The height at each corner of the finer grid.
 @fragment
 fn bake_heights(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let plan = plan_of(floor(pixel.xy));

@@ -38,6 +38,7 @@ fn smooth_edges(picture: texture_2d<f32>, bilinear: sampler, uv: vec2f, threshol
     return result;
 }
 
+/// The mean of two bilinear taps, `offset` to each side of `uv`.
 fn pair_mean(picture: texture_2d<f32>, bilinear: sampler, uv: vec2f, offset: vec2f) -> vec4f {
     let ahead = textureSampleLevel(picture, bilinear, uv + offset, 0.0);
     return 0.5 * (ahead + textureSampleLevel(picture, bilinear, uv - offset, 0.0));

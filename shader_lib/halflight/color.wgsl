@@ -6,6 +6,12 @@ fn luminance(rgb: vec3f) -> f32 {
     return dot(rgb, vec3f(0.2126, 0.7152, 0.0722));
 }
 
+/// Pushes a colour away from the grey of its own luminance, by `boost` times its distance from
+/// that. 0 changes nothing. The result is not clamped.
+fn boost_saturation(rgb: vec3f, boost: f32) -> vec3f {
+    return rgb + boost * (rgb - luminance(rgb));
+}
+
 /// Moves a colour by up to half a step of 8-bit sRGB, which breaks up bands. `random` is in 0..1.
 /// A square root stands in for the sRGB curve.
 fn dither(rgb: vec3f, random: f32) -> vec3f {

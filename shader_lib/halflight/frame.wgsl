@@ -1,6 +1,7 @@
 //! What Halflight tells a shader about the frame. Its fields are filled by name.
 #define_import_path halflight::frame
 
+/// What Halflight tells each pass: the time, sizes, the mouse and the camera.
 struct Frame {
     /// In seconds.
     time: f32,

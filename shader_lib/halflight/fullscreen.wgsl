@@ -1,6 +1,7 @@
 //! The vertex stage of a pass that covers its targets.
 #define_import_path halflight::fullscreen
 
+/// What `vertex` gives. A fragment entry may take this, or either member.
 struct Fullscreen {
     @builtin(position) position: vec4f,
     /// From (0, 0) at the top left to (1, 1) at the bottom right.

@@ -25,6 +25,7 @@ struct GBuffer {
     @location(4) misctex: vec4f,
 }
 
+/// What a fragment entry returns to store a surface.
 fn encode_surface(surface: Surface) -> GBuffer {
     return GBuffer(
         vec4f(encode_normal(surface.normal), 1.0),
@@ -40,10 +41,12 @@ fn encode_normal(n: vec3f) -> vec3f {
     return 0.5 * n + 0.5;
 }
 
+/// The unit normal that `encode_normal` stored.
 fn decode_normal(stored: vec3f) -> vec3f {
     return normalize(2.0 * stored - 1.0);
 }
 
+/// The linear glow that a texel of `emittex` holds.
 fn decode_emission(stored: vec3f) -> vec3f {
     return stored * EMISSION_RANGE;
 }

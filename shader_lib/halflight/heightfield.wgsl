@@ -2,6 +2,7 @@
 //! Cells are even in the middle and widen outside it, so one small mesh reaches the horizon.
 #define_import_path halflight::heightfield
 
+/// A square terrain mesh around the origin, whose cells are even in the middle and widen outward.
 struct Grid {
     /// The side of an even cell, in world units.
     cell: f32,

@@ -13,9 +13,9 @@ struct Vertex {
     @location(5) color: vec4f,
 }
 
-/// Values of `Material.alpha_mode`. @fixed
+/// The `Material.alpha_mode` that cuts holes below a cutoff. @fixed
 const ALPHA_MASK: u32 = 1u;
-/// @fixed
+/// The `Material.alpha_mode` that is translucent. @fixed
 const ALPHA_BLEND: u32 = 2u;
 
 /// glTF's metallic-roughness material. Colours are linear, and alpha is straight.

@@ -34,6 +34,7 @@ fn fractal_noise(point: vec2f, period: i32, octaves: u32, gain: f32) -> vec3f {
     return sum / max(total, 1.0);
 }
 
+/// The random value, in −1..1, at a corner of the grid of `value_noise`.
 fn corner_value(cell: vec2i, period: i32) -> f32 {
     return f32(hash_cell(cell & vec2i(period - 1)) >> 8u) / 8388608.0 - 1.0;
 }

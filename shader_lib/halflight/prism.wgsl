@@ -4,6 +4,7 @@
 /// Three for the lid, six for the wall and three for the base. @fixed
 const PRISM_SIDE_VERTICES: u32 = 12u;
 
+/// One vertex of a prism, in the prism's own space.
 struct PrismVertex {
     position: vec3f,
     /// Not of unit length.

@@ -52,6 +52,7 @@ fn toward(origin: vec3f, direction: vec3f, far: f32) -> Ray {
     return Ray(origin, 0.0, direction, far, EVERYTHING);
 }
 
+/// Walks a ray through the traced meshes, and gathers what answers `question`.
 fn follow(ray: Ray, question: u32) -> Found {
     var found = nothing_found(ray.far);
     walk(ray.origin, ray.direction, ray.near, ray.kinds, question, &found);

@@ -4,6 +4,7 @@
 #import halflight::cloud::density::{CLOUD_EXTINCTION, band_edges, full_density}
 #import halflight::cloud::layer::{Layer, height_fraction}
 #import halflight::cloud::weather::{Weather, weather_at}
+#import halflight::phase::henyey_greenstein
 #import halflight::sky::{Daylight, ambient_light}
 
 /// The brightness of thin edges that are lit from behind. @range(0, 3)
@@ -12,13 +13,6 @@ const SILVER_LINING: f32 = 0.8;
 const CLOUD_GLOW: f32 = 0.48;
 /// The share of its diffuse light that the underside of a thick cloud loses. @range(0, 1)
 const CLOUD_BASE_DARKNESS: f32 = 0.65;
-
-/// Henyey and Greenstein's (1941) phase function, times 4π. `cosine` is 1 toward the light.
-fn phase(cosine: f32, anisotropy: f32) -> f32 {
-    let squared = anisotropy * anisotropy;
-    let spread = 1.0 + squared - 2.0 * anisotropy * cosine;
-    return (1.0 - squared) / (spread * sqrt(spread));
-}
 
 /// The optical depth from `point` toward the light, over about 1.3 km in four growing steps.
 fn depth_to_light(
@@ -43,7 +37,7 @@ fn depth_to_light(
 /// dies by Beer's law, and a diffuse part that falls off as diffusion through a slab does.
 /// `gathered`, in 0..1, scales that part.
 fn scattered_share(depth: f32, cosine: f32, gathered: f32) -> f32 {
-    let forward = 0.25 * SILVER_LINING * phase(cosine, 0.7) * exp(-0.6 * depth);
+    let forward = 0.25 * SILVER_LINING * henyey_greenstein(cosine, 0.7) * exp(-0.6 * depth);
     let shallow = (0.55 + 0.15 * cosine) * exp(-0.55 * depth);
     return forward + CLOUD_GLOW * (shallow + 0.4 * gathered / (1.0 + 0.22 * depth));
 }

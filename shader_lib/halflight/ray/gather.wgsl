@@ -33,11 +33,13 @@ fn nothing_found(far: f32) -> Found {
     return Found(false, false, far, 0u, vec3f(0.0), vec3f(1.0), none, none);
 }
 
+/// A list of eight with `value` put first, and its last dropped.
 fn pushed(list: mat2x4f, value: f32) -> mat2x4f {
     return mat2x4f(vec4f(value, list[0].xyz), vec4f(list[0].w, list[1].xyz));
 }
 
-// A ray along an edge crosses every triangle that shares it, at distances that differ by rounding.
+/// Whether this crossing of a `surface`, at distance `t`, was among the last eight.
+/// A ray along an edge crosses every triangle that shares it, at distances that differ by rounding.
 fn is_repeat(found: ptr<function, Found>, surface: f32, t: f32) -> bool {
     let slack = vec4f(1e-5 * abs(t) + 1e-6);
     let late = ((*found).recent_surface[0] == vec4f(surface)) & (abs((*found).recent_t[0] - t) <= slack);

@@ -54,6 +54,7 @@ fn surface_of(triangle: u32) -> Surface {
     return traced_surfaces[surface_index(triangle)];
 }
 
+/// The indices of a triangle's three vertices.
 fn corners(triangle: u32) -> vec3u {
     let it = &traced_triangles[triangle];
     return vec3u((*it).a_index, (*it).b_index, (*it).c_index);
@@ -66,6 +67,7 @@ fn normal_at(triangle: u32, weights: vec3f) -> vec3f {
     return sum / max(length(sum), 1e-20);
 }
 
+/// A surface's base-colour texel at `uv`, from its tile of the atlas, wrapped as its sampler would.
 fn texel_at(surface: Surface, uv: vec2f) -> vec4f {
     let mirrored = 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0);
     let unclamped = select(fract(uv), mirrored, surface.address == vec2u(2u));

@@ -64,7 +64,7 @@ fn walk(origin: vec3f, direction: vec3f, near: f32, kinds: u32, question: u32, f
 
 @group(2) @binding(5) var<storage> traced_nodes: array<Node>;
 
-// The next leaf, from `at` on, whose box the ray enters within `reach`; or past the end.
+/// The next leaf, from `first` on, whose box the ray enters within `reach`; or past the end.
 fn next_leaf(origin: vec3f, inverse: vec3f, reach: vec2f, kinds: u32, first: u32) -> u32 {
     let count = arrayLength(&traced_nodes);
     var at = first;

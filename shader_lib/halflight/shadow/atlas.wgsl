@@ -5,6 +5,7 @@
 #define_import_path halflight::shadow::atlas
 
 #import halflight::shadow::bias::{normal_offset, slope_scaled}
+#import halflight::shadow::pcf::spline_weights
 #import halflight::shadow::translucency::lookup
 
 /// How far a receiver is moved to clear its own surface. At 0, glass tints itself.
@@ -54,23 +55,29 @@ fn filtered(
     coords: vec3f,
 ) -> vec3f {
     let at = coords.xy * f32(tile.size);
-    let first = vec2i(at) - 1;
+    let first = vec2i(floor(at)) - 1;
+    // Each is turned as the loop goes, so that its x is the texel's weight.
+    var across = spline_weights(fract(at.x));
+    var down = spline_weights(fract(at.y));
     var texel = first;
     var sum = vec3f(0.0);
     // A loop that cannot be unrolled: software adapters run both sides of an `if`, but do leave a
     // loop that no pixel needs.
     loop {
-        let weights = spline(abs(vec2f(texel) + 0.5 - at));
-        sum += weights.x * weights.y * tap(opaque, nearest, tint, tile, texel, coords.z);
+        sum += across.x * down.x * tap(opaque, nearest, tint, tile, texel, coords.z);
         continuing {
-            texel += select(vec2i(1, 0), vec2i(-2, 1), texel.x - first.x == 2);
+            let ends_row = texel.x - first.x == 2;
+            texel += select(vec2i(1, 0), vec2i(-2, 1), ends_row);
+            across = across.yzx;
+            down = select(down, down.yzx, ends_row);
             break if texel.y - first.y == 3;
         }
     }
     return sum;
 }
 
-// The clamp keeps a tap out of the neighbouring tiles, which are other lights' maps.
+/// The transmittance from one `texel` of a tile, for a receiver at this `depth`.
+/// The clamp keeps a tap out of the neighbouring tiles, which are other lights' maps.
 fn tap(
     opaque: texture_2d<f32>,
     nearest: texture_2d<f32>,
@@ -82,8 +89,4 @@ fn tap(
     let at = tile.corner + clamp(texel, vec2i(0), vec2i(tile.size - 1));
     let visibility = f32(depth <= textureLoad(opaque, at, 0).r);
     return lookup(visibility, depth, textureLoad(nearest, at, 0).r, textureLoad(tint, at, 0).rgb);
-}
-
-fn spline(gap: vec2f) -> vec2f {
-    return select(0.5 * (1.5 - gap) * (1.5 - gap), 0.75 - gap * gap, gap < vec2f(0.5));
 }

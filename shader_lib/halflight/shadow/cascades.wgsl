@@ -123,12 +123,13 @@ fn in_air(
     return mix(passed, vec3f(1.0), saturate(blend - 3.0));
 }
 
-// A cascade's centre and half-width.
+/// A cascade's centre and half-width.
 fn square_of(sun: Cascades, index: u32) -> vec3f {
     let chosen = vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(index));
     return chosen * mat3x4f(sun.center_x, sun.center_y, sun.half_width);
 }
 
+/// Where a world point lies in the cascade of a `square_of`: a uv from the top left, and its depth.
 fn coords_in(sun: Cascades, square: vec3f, world: vec3f) -> vec3f {
     let at = (sun.light_from_world * vec4f(world, 1.0)).xyz;
     return vec3f(0.5 + vec2f(0.5, -0.5) * (at.xy - square.xy) / square.z, at.z);

@@ -72,6 +72,7 @@ fn stippled(caster: Caster) {
     }
 }
 
+/// The linear base colour and the alpha of a caster's fragment.
 fn color_of(caster: Caster) -> vec4f {
     return base_color(caster.uv, caster.uv_second, caster.color);
 }

@@ -34,7 +34,7 @@ fn enlarge(source: texture_2d<f32>, uv: vec2f, gap: f32) -> vec3f {
     return sum.rgb / sum.a;
 }
 
-// A texel times its weight, which halves where the distances differ by 5% and never reaches 0.
+/// A texel times its weight, which halves where the distances differ by 5% and never reaches 0.
 fn weighted(source: texture_2d<f32>, texel: vec2i, gap: f32) -> vec4f {
     let stored = textureLoad(source, clamp(texel, vec2i(0), vec2i(textureDimensions(source)) - 1), 0);
     let mismatch = 20.0 * (stored.a - gap) / (min(stored.a, gap) + 1e-3);

@@ -36,10 +36,12 @@ fn is_outside(coords: vec3f) -> bool {
     return any(coords != saturate(coords));
 }
 
+/// The depth in a `texel`, or in the nearest one that is on the map.
 fn stored_depth(map: texture_2d<f32>, texel: vec2i) -> f32 {
     return textureLoad(map, clamp(texel, vec2i(0), vec2i(textureDimensions(map)) - 1), 0).r;
 }
 
+/// The depths of three texels in a row, from the left.
 fn stored_row(map: texture_2d<f32>, middle: vec2i) -> vec3f {
     return vec3f(
         stored_depth(map, middle - vec2i(1, 0)),
@@ -48,6 +50,7 @@ fn stored_row(map: texture_2d<f32>, middle: vec2i) -> vec3f {
     );
 }
 
+/// A quadratic B-spline's weights for three texels, at `t` of the way across the middle one.
 fn spline_weights(t: f32) -> vec3f {
     return vec3f(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t);
 }

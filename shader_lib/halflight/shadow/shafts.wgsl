@@ -3,7 +3,7 @@
 //! Lengths are in world units, and directions are unit vectors.
 #define_import_path halflight::shadow::shafts
 
-#import halflight::cloud::light::phase
+#import halflight::phase::henyey_greenstein
 
 /// The distances at which a ray enters and leaves what a matrix maps into the clip volume: a
 /// projector's beam, or a box. They lie in 0..`far`, and are equal if it misses.
@@ -39,10 +39,10 @@ fn step_of(stretch: vec2f, index: f32, count: u32, density: f32) -> vec2f {
 /// The share of scattered light that goes to the eye, for lights that make a white surface show 1.
 /// `cosine` is between the view ray and the way to the light. `forward` is between −1 and 1.
 fn scattering(cosine: f32, forward: f32) -> f32 {
-    return 0.25 * phase(cosine, forward);
+    return 0.25 * henyey_greenstein(cosine, forward);
 }
 
-// The range of t in which all three of `value + t * rate` are positive.
+/// The range of t in which all three of `value + t * rate` are positive.
 fn within(value: vec3f, rate: vec3f) -> vec2f {
     let is_rising = rate > vec3f(-1e-12);
     let crossing = -value / select(rate, max(rate, vec3f(1e-12)), is_rising);

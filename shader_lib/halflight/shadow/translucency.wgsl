@@ -2,7 +2,7 @@
 //! both follow this rule. Colours are linear, and a transmittance is a share of the light, in 0..1.
 #define_import_path halflight::shadow::translucency
 
-#import halflight::color::luminance
+#import halflight::color::boost_saturation
 
 /// Pushes a caster's colour away from grey, so that it casts a more vivid one. @range(0, 2)
 const SATURATION_BOOST: f32 = 0.0;
@@ -14,8 +14,7 @@ const THROUGHPUT_CUTOFF: f32 = 0.01;
 /// The colour that a caster gives to light. `base` is its base colour × texel × vertex tint;
 /// emission has no part in it, since a caster only ever takes light away.
 fn caster_color(base: vec3f) -> vec3f {
-    let boosted = base + SATURATION_BOOST * (base - luminance(base));
-    return saturate(boosted) * GLASS_CLARITY;
+    return saturate(boost_saturation(base, SATURATION_BOOST)) * GLASS_CLARITY;
 }
 
 /// The transmittance of one surface of this `caster_color`. Layers multiply, in any order.

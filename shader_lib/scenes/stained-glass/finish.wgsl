@@ -1,7 +1,7 @@
 //! From light to picture: the glass and the shafts go over the rest, then bloom and tone mapping.
 
 #import halflight::bloom::blur
-#import halflight::color::luminance
+#import halflight::color::boost_saturation
 #import halflight::depth::world_position
 #import halflight::frame::frame
 #import halflight::post::grade::develop
@@ -38,6 +38,6 @@ fn grade(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0
     let haze = enlarge(shafts, uv, distance(world, frame.camera_position));
     let light = textureLoad(color, texel, 0).rgb * textureLoad(veil, texel, 0).rgb
         + textureLoad(gleam, texel, 0).rgb
-        + SHAFT_GAIN * max(haze + SHAFT_VIVIDNESS * (haze - luminance(haze)), vec3f(0.0));
+        + SHAFT_GAIN * max(boost_saturation(haze, SHAFT_VIVIDNESS), vec3f(0.0));
     return develop(light, textureSampleLevel(bloom, bilinear, uv, 0.0).rgb, uv);
 }

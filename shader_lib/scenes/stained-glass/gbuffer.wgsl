@@ -1,5 +1,6 @@
 //! The chapel's opaque and masked surfaces, which are drawn only when the camera moves.
 
+#import halflight::gbuffer::encode_normal
 #import halflight::mesh::{Vertex, is_cut_out}
 #import stained_glass::surface::{Varyings, project, surface_of}
 
@@ -25,8 +26,8 @@ fn store(in: Varyings, @builtin(front_facing) is_front: bool) -> Targets {
     }
     return Targets(
         vec4f(surface.finish.albedo, surface.finish.metallic),
-        vec4f(0.5 * surface.normal + 0.5, surface.finish.roughness),
-        vec4f(0.5 * surface.facing + 0.5, 1.0),
+        vec4f(encode_normal(surface.normal), surface.finish.roughness),
+        vec4f(encode_normal(surface.facing), 1.0),
         vec4f(surface.emission, 1.0),
     );
 }

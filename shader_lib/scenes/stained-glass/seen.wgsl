@@ -4,6 +4,7 @@
 #import halflight::brdf::Finish
 #import halflight::depth::world_position
 #import halflight::frame::frame
+#import halflight::gbuffer::decode_normal
 
 @group(3) @binding(0) var chapel_albedo: texture_2d<f32>;
 @group(3) @binding(1) var chapel_normal: texture_2d<f32>;
@@ -26,11 +27,11 @@ fn world_at(texel: vec2i) -> vec3f {
 }
 
 fn facing_at(texel: vec2i) -> vec3f {
-    return normalize(2.0 * textureLoad(chapel_facing, texel, 0).xyz - 1.0);
+    return decode_normal(textureLoad(chapel_facing, texel, 0).xyz);
 }
 
 fn normal_at(texel: vec2i) -> vec3f {
-    return normalize(2.0 * textureLoad(chapel_normal, texel, 0).xyz - 1.0);
+    return decode_normal(textureLoad(chapel_normal, texel, 0).xyz);
 }
 
 fn finish_at(texel: vec2i) -> Finish {

@@ -1,5 +1,6 @@
 //! Dusk over ranges of hills, with stars and a moon. It is drawn again only when the camera moves.
 
+#import halflight::depth::world_position
 #import halflight::frame::frame
 #import halflight::hash::{hash_cell, random}
 #import halflight::noise::fractal_noise
@@ -25,8 +26,7 @@ fn stars_and_moon(at: vec2f, pixel: f32) -> vec3f {
 
 @fragment
 fn sky(@location(0) uv: vec2f) -> @location(0) vec4f {
-    let far = frame.world_from_clip * vec4f((uv - 0.5) * vec2f(2.0, -2.0), 1.0, 1.0);
-    let ray = normalize(far.xyz / far.w - frame.camera_position);
+    let ray = normalize(world_position(frame.world_from_clip, uv, 1.0) - frame.camera_position);
     let at = vec2f(atan2(ray.x, -ray.z), asin(clamp(ray.y, -1.0, 1.0)));
     let pixel = max(length(fwidth(ray)) * 0.7, 1e-6);
     let around = at.x / radians(360.0);

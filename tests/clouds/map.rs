@@ -2,10 +2,22 @@
 
 use serde_json::json;
 
-use crate::probe::{mean, paint, probe};
+use crate::probe::{mean, paint, probe, probe_scene};
 use crate::support::{Pixels, Sandbox};
 
-const MAP: [&str; 3] = ["clouds", "--target", "cloud_shadow_map"];
+const MAP: [&str; 3] = ["./probe", "--target", "cloud_shadow_map"];
+
+fn map_scene() -> Sandbox {
+    probe_scene("return vec4f();")
+}
+
+/// Each texel has a coarse march and a fine one, under a sky that is neither clear nor closed.
+#[track_caller]
+fn assert_close(texels: &[[f32; 4]], case: impl std::fmt::Debug) {
+    let error = mean(texels, |[coarse, fine, ..]| (coarse - fine).abs());
+    let light = mean(texels, |texel| texel[1]);
+    assert!(error < 0.05 && (0.1..0.9).contains(&light), "{case:?}: {error}, {light}");
+}
 
 #[test]
 fn the_map_follows_the_camera_by_whole_texels() {
@@ -16,7 +28,8 @@ fn the_map_follows_the_camera_by_whole_texels() {
             "constants": { "halflight::sky::SUN_DIRECTION": [0.6, 0.8, 0] },
             "camera": { "position": [x, 1100, z], "target": [0, 0, -3000] },
         });
-        let sandbox = Sandbox::new(&[("view.json", &preset.to_string())]);
+        let sandbox = map_scene();
+        sandbox.write("view.json", preset.to_string());
         sandbox.values(&[&MAP[..], &["--preset", "view.json"]].concat())
     };
     let [start, nudged, moved] = [map_from(5.0, 1.0), map_from(19.0, 15.0), map_from(21.0, 1.0)];
@@ -29,41 +42,42 @@ fn the_map_follows_the_camera_by_whole_texels() {
 #[test]
 fn in_tap_mode_the_map_is_never_rendered_and_reads_one() {
     let flags = ["--set=CLOUD_SHADOW_MODE=tap", "--set=SKY_COVERAGE=1"];
-    let map = Sandbox::new(&[]).values(&[&MAP[..], &flags].concat());
+    let map = map_scene().values(&[&MAP[..], &flags].concat());
     assert!(map.texels.iter().all(|texel| texel[0] == 1.0));
 }
 
 #[test]
 fn the_map_is_close_to_a_fine_even_march_through_the_whole_layer() {
     let body = "
-        // Every eighth texel, and the same ray at 256 steps.
+        // Every eighth texel.
         let texel = floor(pixel.xy) * 8.0;
-        let point = under_box(layer, sun, (texel + 0.5) / 512.0);
-        var sum = 0.0;
-        for (var index = 0.5; index < 256.0; index += 1.0) {
-            let at = point + sun * (layer.base + layer.thickness * index / 256.0) / sun.y;
-            let here = weather::weather_at(weather_map, tiling, layer, at.xz);
-            sum += density::full_density(cloud_shape, cloud_detail, tiling, layer, here, at);
-        }
-        let fine = exp(-density::CLOUD_EXTINCTION * sum / 256.0 * layer.thickness / sun.y);
+        let fine = fine_march(layer, under_box(layer, sun, (texel + 0.5) / 512.0), sun);
         return vec4f(textureLoad(cloud_shadow_map, vec2i(texel), 0).r, fine, 0.0, 1.0);";
-    for flags in [
-        &[][..],
-        &["--set=CLOUD_TYPE_BIAS=-1", "--set=SKY_COVERAGE=0.7"],
-        &["--set=CLOUD_TYPE_BIAS=1"],
-        &["--set=CLOUD_TYPE_BIAS=1", "--set=SKY_COVERAGE=0.6"],
-        &["--set=SKY_COVERAGE=0.8"],
-    ] {
-        let texels = probe(body, "64x64", flags).texels;
-        let error = mean(&texels, |[map, fine, ..]| (map - fine).abs());
-        let light = mean(&texels, |texel| texel[1]);
-        assert!(error < 0.05 && (0.1..0.9).contains(&light), "{flags:?}: {error}, {light}");
+    for flags in [&[][..], &["--set=CLOUD_TYPE_BIAS=1", "--set=SKY_COVERAGE=0.6"]] {
+        assert_close(&probe(body, "64x64", flags).texels, flags);
     }
 }
 
 #[test]
+fn its_march_is_as_close_at_other_coverages_and_types() {
+    let skies = [(0.7, -1.0), (0.8, 0.0), (0.65, 0.5), (0.5, 1.0), (0.65, 1.0)];
+    let list = skies.map(|sky| format!("vec2f{sky:?}")).join(", ");
+    let body = format!(
+        "
+        let sky = array({list})[u32(pixel.y) / 64u];
+        layer.coverage = sky.x;
+        layer.type_bias = sky.y;
+        let point = under_box(layer, sun, (floor(pixel.xy) % 64.0 * 8.0 + 0.5) / 512.0);
+        let coarse = march(layer, point, sun, shadow_map::CLOUD_SHADOW_STEPS);
+        return vec4f(coarse, fine_march(layer, point, sun), 0.0, 1.0);"
+    );
+    let texels = probe(&body, &format!("64x{}", 64 * skies.len()), &[]).texels;
+    texels.chunks(64 * 64).zip(skies).for_each(|(block, sky)| assert_close(block, sky));
+}
+
+#[test]
 fn an_image_replaces_the_weather_map() {
-    let sandbox = Sandbox::new(&[]);
+    let sandbox = map_scene();
     paint(&sandbox, "east.png", |x, _| [if x < 16 { 0 } else { 255 }, 0, 255]);
     let flags =
         ["--asset=weather_map=east.png", "--set=WEATHER_CENTER=0,0", "--set=SUN_DIRECTION=0,1,0"];

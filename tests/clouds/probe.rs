@@ -1,6 +1,6 @@
 //! Runs a piece of WGSL over the scene's own baked textures and shadow map.
 
-use crate::support::{Pixels, Sandbox};
+use crate::support::{Pixels, Sandbox, with_passes};
 
 const MANIFEST: &str = include_str!("../../shader_lib/scenes/clouds/scene.toml");
 const PASSES: [&str; 4] = ["weather", "cloud shape", "cloud detail", "cloud shadow map"];
@@ -43,18 +43,31 @@ fn march(layer: Layer, point: vec3f, sun: vec3f, steps: u32) -> f32 {
     );
 }
 
+/// The same ray as `march`, in 256 even steps through the whole layer.
+fn fine_march(layer: Layer, point: vec3f, sun: vec3f) -> f32 {
+    var sum = 0.0;
+    for (var index = 0.5; index < 256.0; index += 1.0) {
+        let at = point + sun * (layer.base + layer.thickness * index / 256.0) / sun.y;
+        let here = weather::weather_at(weather_map, tiling, layer, at.xz);
+        sum += density::full_density(cloud_shape, cloud_detail, tiling, layer, here, at);
+    }
+    return exp(-density::CLOUD_EXTINCTION * sum / 256.0 * layer.thickness / sun.y);
+}
+
 @fragment
 fn probe(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
     var layer = cloud_layer(frame.time);
     var sun = cloudy_daylight().to_light;
 ";
 
-/// What `body` returns at each pixel of a target of this `size`. It has `pixel`, `uv`, and the
-/// scene's `layer` and `sun`, which it may change.
-pub fn probe(body: &str, size: &str, flags: &[&str]) -> Pixels<f32> {
-    let mut parts = MANIFEST.split("[[passes]]");
-    let head = parts.next().unwrap();
-    let (head, _) = head.split_once("[textures]").unwrap();
+/// A sandbox with the scene `./probe`: the real bakes and shadow map, and a pass that runs `body`.
+/// That has `pixel`, `uv`, and the scene's `layer` and `sun`, which it may change.
+pub fn probe_scene(body: &str) -> Sandbox {
+    let is_wanted =
+        |pass: &str| PASSES.iter().any(|name| pass.contains(&format!("name = \"{name}\"")));
+    let excerpt = with_passes(MANIFEST, is_wanted);
+    let (head, _) = excerpt.split_once("[textures]").unwrap();
+    let (_, passes) = excerpt.split_once("[[passes]]").unwrap();
     let is_needed = |line: &&str| {
         ["weather_map =", "cloud_shape =", "cloud_detail =", "cloud_shadow_map ="]
             .iter()
@@ -62,10 +75,6 @@ pub fn probe(body: &str, size: &str, flags: &[&str]) -> Pixels<f32> {
     };
     let textures = MANIFEST.lines().filter(is_needed).collect::<Vec<_>>().join("\n");
     let center = MANIFEST.lines().find(|line| line.starts_with("WEATHER_CENTER")).unwrap();
-    let passes: String = parts
-        .filter(|pass| PASSES.iter().any(|name| pass.contains(&format!("name = \"{name}\""))))
-        .flat_map(|pass| ["[[passes]]", pass])
-        .collect();
     let manifest = format!(
         r#"{head}
         [textures]
@@ -76,6 +85,7 @@ pub fn probe(body: &str, size: &str, flags: &[&str]) -> Pixels<f32> {
         [samplers]
         bilinear = {{}}
         tiling = {{ address = "repeat" }}
+        [[passes]]
         {passes}
         [[passes]]
         shader = "probe.wgsl"
@@ -83,8 +93,12 @@ pub fn probe(body: &str, size: &str, flags: &[&str]) -> Pixels<f32> {
         "#
     );
     let shader = format!("{HEADER}{body}\n}}");
-    let sandbox = Sandbox::new(&[("probe/scene.toml", &manifest), ("probe/probe.wgsl", &shader)]);
-    sandbox.values(&[&["./probe", "--size", size], flags].concat())
+    Sandbox::new(&[("probe/scene.toml", &manifest), ("probe/probe.wgsl", &shader)])
+}
+
+/// What `body` returns at each pixel of a target of this `size`.
+pub fn probe(body: &str, size: &str, flags: &[&str]) -> Pixels<f32> {
+    probe_scene(body).values(&[&["./probe", "--size", size], flags].concat())
 }
 
 pub fn mean(texels: &[[f32; 4]], value: impl Fn(&[f32; 4]) -> f32) -> f32 {

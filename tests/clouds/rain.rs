@@ -2,7 +2,7 @@
 
 use crate::picture::render;
 use crate::probe::paint;
-use crate::support::{Sandbox, assert_near};
+use crate::support::{Sandbox, assert_near, eval_all};
 
 #[test]
 fn the_slider_gates_the_rain() {
@@ -18,7 +18,7 @@ fn the_slider_gates_the_rain() {
         "0.0, 0.85, 1.0",
     ];
     let calls = cases.map(|case| format!("halflight::cloud::weather::precipitation({case})"));
-    let values = Sandbox::new(&[]).eval(&format!("array({})", calls.join(", ")), &[]);
+    let values = eval_all(&calls, &[]);
     assert_near(&values, &[0.0, 0.0, 0.15625, 0.5, 1.0, 0.5, 0.25, 0.0], 1e-5);
 }
 

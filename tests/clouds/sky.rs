@@ -1,6 +1,6 @@
 //! The clear sky.
 
-use crate::support::Sandbox;
+use crate::support::eval_all;
 
 #[test]
 fn the_day_dims_and_reddens_until_the_moon_takes_over() {
@@ -10,7 +10,7 @@ fn the_day_dims_and_reddens_until_the_moon_takes_over() {
         let ambient = format!("halflight::sky::ambient_light({day}, vec3f(0.0, 1.0, 0.0))");
         format!("vec4f({day}.light.rb, {day}.to_light.y, {ambient}.b)")
     });
-    let values = Sandbox::new(&[]).eval(&format!("array({})", days.join(", ")), &[]);
+    let values = eval_all(&days, &[]);
     let (days, _) = values.as_chunks::<4>();
     assert!(days.is_sorted_by(|a, b| a[3] > b[3] && b[3] > 0.0), "{days:?}");
     assert!(days[..3].is_sorted_by(|a, b| a[0] > b[0] && a[1] / a[0] > b[1] / b[0]), "{days:?}");

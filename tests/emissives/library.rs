@@ -1,11 +1,10 @@
 //! The library's functions by themselves.
 
-use crate::support::{Sandbox, assert_near};
+use crate::support::{assert_near, eval_all};
 
 /// Evaluates expressions of one type, in which `@` stands for `halflight::emissive::`.
 fn eval(expressions: &[&str], flags: &[&str]) -> Vec<f64> {
-    let list = expressions.join(", ").replace("@", "halflight::emissive::");
-    Sandbox::new(&[]).eval(&format!("array({list})"), flags)
+    eval_all(&[expressions.join(", ").replace("@", "halflight::emissive::")], flags)
 }
 
 #[test]

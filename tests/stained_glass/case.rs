@@ -5,6 +5,7 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::excerpt;
 use crate::model::{self, Point, Square};
 use crate::support::{Pixels, Sandbox};
 
@@ -102,8 +103,14 @@ impl Case {
         Self { eye, ..self }
     }
 
-    fn run<T>(&self, first: &[&str], command: impl Fn(&Sandbox, &[&str]) -> T) -> T {
+    /// Gives `command` a scene that has `target`, and then the flags.
+    fn run<T>(&self, target: &str, command: impl Fn(&Sandbox, &[&str]) -> T) -> T {
         let sandbox = self.path.sandbox().unwrap();
+        let scene = match target {
+            // These need the depth that the lit passes draw.
+            "picture" | "shaft_samples" => "stained-glass",
+            _ => excerpt::write(&sandbox, target, u32::from(self.path != Path::Maps)),
+        };
         model::write(&sandbox, "set", &self.squares);
         model::write(&sandbox, "nothing", &[Square::mask(0.0)]);
         let camera = json!({ "position": self.eye, "target": [0, 0, 0] });
@@ -123,12 +130,12 @@ impl Case {
         ];
         command(
             &sandbox,
-            &[first, &["--preset=case.json"], &assets, self.path.flags(), &flags].concat(),
+            &[&[scene, "--preset=case.json"][..], &assets, self.path.flags(), &flags].concat(),
         )
     }
 
     pub fn values(&self, target: &str) -> Pixels<f32> {
-        self.run(&["stained-glass", "--target", target], Sandbox::values)
+        self.run(target, |sandbox, flags| sandbox.values(&[flags, &["--target", target]].concat()))
     }
 
     pub fn sun(&self) -> Pixels<f32> {
@@ -136,7 +143,9 @@ impl Case {
     }
 
     pub fn eval(&self, expression: &str) -> Vec<f64> {
-        self.run(&["--scene", "stained-glass"], |sandbox, flags| sandbox.eval(expression, flags))
+        self.run("sun_transmittance", |sandbox, flags| {
+            sandbox.eval(expression, &[&["--scene"], flags].concat())
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod support;
 mod air;
 mod case;
 mod chapel;
+mod excerpt;
 mod maps;
 mod model;
 mod options;

@@ -1,10 +1,9 @@
 //! The functions of `halflight::shadow::translucency`.
 
-use crate::support::{Sandbox, assert_near};
+use crate::support::{assert_near, eval_all};
 
 fn eval(calls: &[String], flags: &[&str]) -> Vec<f64> {
-    let list = calls.join(", ").replace('$', "halflight::shadow::translucency::");
-    Sandbox::new(&[]).eval(&format!("array({list})"), flags)
+    eval_all(&[calls.join(", ").replace('$', "halflight::shadow::translucency::")], flags)
 }
 
 #[test]

@@ -3,6 +3,7 @@
 // Each test binary uses a part of this.
 #![allow(dead_code)]
 
+use std::borrow::Borrow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -166,6 +167,19 @@ impl Sandbox {
     pub fn words(&self, arguments: &[&str]) -> Vec<u32> {
         self.raw(arguments).as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
     }
+}
+
+/// Every number of several expressions of one type, from one process.
+pub fn eval_all(expressions: &[impl Borrow<str>], flags: &[&str]) -> Vec<f64> {
+    Sandbox::new(&[]).eval(&format!("array({})", expressions.join(", ")), flags)
+}
+
+/// A manifest with only the passes whose text is `wanted`. A command parses every pass's shader,
+/// whatever its target, so a test that starts many saves most of its time this way.
+pub fn with_passes(manifest: &str, wanted: impl Fn(&str) -> bool) -> String {
+    let parts = manifest.split("[[passes]]").enumerate();
+    let kept = parts.filter(|&(index, part)| index == 0 || wanted(part));
+    kept.map(|(_, part)| part).collect::<Vec<_>>().join("[[passes]]")
 }
 
 /// `HALFLIGHT_BINARY` lets the tests run where they were not built.

@@ -1,6 +1,6 @@
 //! The 162 directions and their bytes, against a derivation of their own.
 
-use crate::support::{Sandbox, assert_near};
+use crate::support::{Sandbox, assert_near, eval_all};
 
 type Vector = [f64; 3];
 
@@ -91,6 +91,6 @@ fn only_a_mesh_without_directions_takes_the_nearest() {
         let function = "halflight::vertex_light::directions::directions_or_nearest";
         format!("{function}(vec3f({given}), vec3f(0, 0, -1))")
     });
-    let found = Sandbox::new(&[]).eval(&format!("array({})", calls.join(", ")), &[]);
+    let found = eval_all(&calls, &[]);
     assert_eq!(found, [84.0, 84.0, 0.0, 0.0, 7.0, 0.25]);
 }

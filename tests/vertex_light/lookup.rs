@@ -1,6 +1,6 @@
 //! A vertex's light, read from the scene's own table.
 
-use crate::support::{Sandbox, assert_near};
+use crate::support::{assert_near, eval_all};
 
 const UP: u32 = 5;
 const LEFT: u32 = 32;
@@ -12,7 +12,7 @@ fn lights(arguments: &[String], flags: &[&str]) -> Vec<f64> {
     let call = |rest| format!("256.0 * halflight::vertex_light::vertex_light(light_table, {rest})");
     let calls: Vec<_> = arguments.iter().map(call).collect();
     let flags = [&["--scene=vertex-light", "--size=16x9", "--set=SHOW_SKIN=false"], flags].concat();
-    Sandbox::new(&[]).eval(&format!("array({})", calls.join(", ")), &flags)
+    eval_all(&calls, &flags)
 }
 
 fn turned(direction: u32, pitch: i32, yaw: i32) -> String {
@@ -34,7 +34,7 @@ fn a_cell_is_cut_toward_zero_after_the_angle_and_the_offset_are_added() {
         format!("{BACK}u, vec2f(400, 0), vec2f(-40, 45)"),
     ];
     let calls = calls.map(|call| format!("halflight::vertex_light::table_cell({call})"));
-    let cells = Sandbox::new(&[]).eval(&format!("array({})", calls.join(", ")), &[]);
+    let cells = eval_all(&calls, &[]);
     assert_eq!(cells, [255.0, 1.0, 62.0, 0.0, 0.0, 160.0]);
 }
 

@@ -1,6 +1,6 @@
 //! The light table, against its formula in double precision.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, eval_all};
 
 fn dump(settings: &[&str]) -> Vec<u8> {
     let flags: Vec<_> = settings.iter().map(|setting| format!("--set=VL_{setting}")).collect();
@@ -81,7 +81,7 @@ fn the_high_cut_is_repaired_before_the_low() {
         ((251, 255), [0, 255]),
     ];
     let calls = cases.map(|(cuts, _)| format!("halflight::vertex_light::repair_cuts{cuts:?}"));
-    let repaired = Sandbox::new(&[]).eval(&format!("array({})", calls.join(", ")), &[]);
+    let repaired = eval_all(&calls, &[]);
     assert_eq!(repaired, cases.map(|(_, cuts)| cuts.map(f64::from)).as_flattened());
 }
 

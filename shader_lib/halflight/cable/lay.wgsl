@@ -64,6 +64,7 @@ fn lay_cable(grid: Grid, row: u32, cable: Cable) {
     routes[row] = route;
 }
 
+/// The trunk's ring at `t`, in 0..1 along the path, draped on the ground.
 fn trunk_ring(grid: Grid, path: Path, t: f32, radius: f32) -> Ring {
     let nudge = min(4.0 / path.span, 0.5);
     let heading = path_point(path, min(t + nudge, 1.0)) - path_point(path, max(t - nudge, 0.0));
@@ -79,6 +80,7 @@ fn store_trunk(row: u32, path: Path, last: u32, index: u32, ring: Ring) {
     rings[row * CABLE_RINGS + select(index, last - index, path.is_swapped)] = turned;
 }
 
+/// Drapes and stores the rings of twig `index` of the cable in `row`.
 fn lay_twig(grid: Grid, row: u32, path: Path, index: u32, twig: Twig, along: f32, radius: f32) {
     let first = row * CABLE_RINGS + TRUNK_RINGS + index * TWIG_RINGS;
     var previous = Ring();

@@ -10,10 +10,12 @@
 
 @group(0) @binding(1) var heights: texture_2d<f32>;
 
+/// The world x and z of a texel of `heights`.
 fn plan_of(texel: vec2f) -> vec2f {
     return plan_from_grid(terrain_grid(RELIEF_DETAIL), texel);
 }
 
+/// The height in a texel of `heights`, or in the nearest one.
 fn height_of(texel: vec2f) -> f32 {
     let last = vec2f(textureDimensions(heights)) - 1.0;
     return textureLoad(heights, vec2i(clamp(texel, vec2f(0.0), last)), 0).r;

@@ -62,6 +62,7 @@ fn grain_at(plan: vec2f, size: f32, footprint: f32) -> vec3f {
     return 2.0 * textureSampleLevel(grain, tiling, plan / size, mip).rgb - 1.0;
 }
 
+/// The ground at a world x and z, for a pixel that is `footprint` metres wide there.
 fn ground_at(plan: vec2f, footprint: f32) -> Ground {
     let shape = on_grid(relief, plan);
     let broad = grain_at(mat2x2f(0.6, 0.8, -0.8, 0.6) * plan, 5300.0, footprint);

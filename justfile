@@ -16,6 +16,14 @@ lint:
 bench *arguments:
     MESA_SHADER_CACHE_DISABLE=true __GL_SHADER_DISK_CACHE=0 cargo bench --locked --bench reload -- "$@"
 
+# Time each technique against its alternative
+bench-techniques:
+    cargo bench --locked --bench techniques
+
+# Try both ends of every constant of every built-in scene, or of those whose key holds TEXT
+sweep text="":
+    HALFLIGHT_SWEEP="$1" scripts/test --test suite sweep:: -- --nocapture
+
 # Write the files that the tests compare against; look at the changes before you commit them
 bless:
     HALFLIGHT_BLESS=1 scripts/test --test suite docs::

@@ -45,3 +45,27 @@ pub fn modules() -> impl Iterator<Item = (String, &'static str)> {
         Some((format!("halflight::{}", path.strip_suffix(".wgsl")?.replace('/', "::")), source))
     })
 }
+
+/// Adds every module to a composer, each after those that it imports.
+#[cfg(feature = "naga_oil")]
+pub fn add_to(
+    composer: &mut naga_oil::compose::Composer,
+) -> Result<(), Box<naga_oil::compose::ComposerError>> {
+    use naga_oil::compose::{ComposableModuleDescriptor, get_preprocessor_data};
+    let with_imports = |(path, source)| (path, source, get_preprocessor_data(source).1);
+    let mut waiting: Vec<_> = modules().map(with_imports).collect();
+    while !waiting.is_empty() {
+        let is_ready = |at: &usize| {
+            waiting[*at].2.iter().all(|import| composer.contains_module(&import.import))
+        };
+        // If none is ready, the composer names the import that is missing.
+        let (path, source, _) =
+            waiting.swap_remove((0..waiting.len()).find(is_ready).unwrap_or_default());
+        composer.add_composable_module(ComposableModuleDescriptor {
+            source,
+            file_path: &path,
+            ..Default::default()
+        })?;
+    }
+    Ok(())
+}

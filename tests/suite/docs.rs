@@ -45,6 +45,16 @@ fn the_tutorial_ends_in_a_shadowed_scene() {
     assert!((3_000..40_000).contains(&darkened), "{darkened} texels of ground are in shadow");
 }
 
+/// With `HALFLIGHT_BLESS` set, it writes the page first.
+fn assert_current(page: &str, text: &str) {
+    let path = doc(page);
+    if std::env::var_os("HALFLIGHT_BLESS").is_some() {
+        std::fs::write(&path, text).unwrap();
+    }
+    let is_current = std::fs::read_to_string(&path).is_ok_and(|stored| stored == text);
+    assert!(is_current, "{} is out of date; run `just bless`", path.display());
+}
+
 #[test]
 fn the_published_schemas_are_current() {
     let schemas = [
@@ -53,15 +63,15 @@ fn the_published_schemas_are_current() {
         ("preset", schemars::schema_for!(halflight_project::Preset)),
     ];
     for (name, schema) in schemas {
-        let (path, text) =
-            (doc(&format!("schema/{name}.json")), format!("{:#}\n", schema.as_value()));
-        if std::env::var_os("HALFLIGHT_BLESS").is_some() {
-            std::fs::write(&path, &text).unwrap();
-        }
-        assert!(
-            std::fs::read_to_string(&path).is_ok_and(|stored| stored == text),
-            "{} is out of date; run `just bless`",
-            path.display()
-        );
+        assert_current(&format!("schema/{name}.json"), &format!("{:#}\n", schema.as_value()));
     }
+}
+
+#[test]
+fn the_library_reference_is_current() {
+    let head = "# Library reference\n\n`just bless` writes this page from the doc comments of [the library](library.md).";
+    assert_current(
+        "reference.md",
+        &format!("{head}\n\n{}", halflight_live::library::reference("")),
+    );
 }

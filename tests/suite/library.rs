@@ -1,45 +1,59 @@
 //! The library works without Halflight.
 
-use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor};
+use std::collections::HashMap;
+
+use halflight_live::library::MODULES;
+use naga::valid::Capabilities;
+use naga_oil::compose::{Composer, ImportDefinition, NagaModuleDescriptor, ShaderDefValue};
+
+use crate::support::{Sandbox, assert_holds};
+
+/// No define, and then each that any module tests.
+fn defines() -> Vec<Option<&'static String>> {
+    let tested: std::collections::BTreeSet<_> =
+        MODULES.iter().flat_map(|module| &module.defines).collect();
+    [None].into_iter().chain(tested.into_iter().map(Some)).collect()
+}
+
+/// Whether a module, or one that it imports, tests a define.
+fn tests(path: &str, define: &String) -> bool {
+    let (_, source) = halflight_shader_lib::modules().find(|(known, _)| known == path).unwrap();
+    MODULES.iter().any(|module| module.path == path && module.defines.contains(define))
+        || naga_oil::compose::get_preprocessor_data(source)
+            .1
+            .iter()
+            .any(|it| tests(&it.import, define))
+}
 
 #[test]
-fn every_module_passes_a_stock_composer() {
-    let mut composer = Composer::default();
-    let mut waiting: Vec<_> = halflight_shader_lib::modules().collect();
-    assert!(waiting.len() > 10);
-    while !waiting.is_empty() {
-        let is_ready = |(_, source): &(String, &str)| {
-            naga_oil::compose::get_preprocessor_data(source)
-                .1
-                .iter()
-                .all(|import| composer.contains_module(&import.import))
-        };
-        let (path, source) =
-            waiting.remove(waiting.iter().position(is_ready).expect("the imports form no cycle"));
-        match composer.add_composable_module(ComposableModuleDescriptor {
-            source,
-            file_path: &path,
-            ..Default::default()
-        }) {
-            Ok(module) => assert_eq!(module.name, path),
-            Err(error) => panic!("{}", error.emit_to_string(&composer)),
-        }
-        // As a shader, all of it is validated; as an import, all of its names are.
-        let names = source.lines().filter_map(|line| {
-            line.split_once(' ').filter(|(word, _)| ["fn", "const", "struct"].contains(word))
-        });
-        let items = names
-            .filter_map(|(_, rest)| rest.split([' ', '(', ':']).next().map(str::to_owned))
-            .collect();
-        let import = [naga_oil::compose::ImportDefinition { import: path.clone(), items }];
-        for (source, additional_imports) in [(source, &[][..]), ("", &import)] {
-            if let Err(error) = composer.make_naga_module(NagaModuleDescriptor {
-                source,
-                file_path: &path,
-                additional_imports,
-                ..Default::default()
-            }) {
-                panic!("{path}: {}", error.emit_to_string(&composer));
+fn every_module_passes_a_stock_composer_alone_and_under_each_of_its_defines() {
+    let mut composer =
+        Composer::default().with_capabilities(Capabilities::default() | Capabilities::RAY_QUERY);
+    halflight_shader_lib::add_to(&mut composer).unwrap();
+    assert!(MODULES.len() > 10 && defines().len() > 1);
+    for (path, source) in halflight_shader_lib::modules() {
+        assert!(composer.contains_module(&path), "{path} declares another import path");
+        let module = MODULES.iter().find(|module| module.path == path).unwrap();
+        let items = module.items.iter().map(|item| item.name.clone()).collect();
+        let import = [ImportDefinition { import: path.clone(), items }];
+        for define in
+            defines().into_iter().filter(|define| define.is_none_or(|name| tests(&path, name)))
+        {
+            let shader_defs =
+                HashMap::from_iter(define.map(|name| (name.clone(), ShaderDefValue::Bool(true))));
+            // As a shader, all of it is validated; as an import, all of its names are.
+            for (source, additional_imports) in [(source, &[][..]), ("", &import)] {
+                let shader_defs = shader_defs.clone();
+                let descriptor = NagaModuleDescriptor {
+                    source,
+                    file_path: &path,
+                    additional_imports,
+                    shader_defs,
+                    ..Default::default()
+                };
+                if let Err(error) = composer.make_naga_module(descriptor) {
+                    panic!("{path} under {define:?}: {}", error.emit_to_string(&composer));
+                }
             }
         }
     }
@@ -47,16 +61,47 @@ fn every_module_passes_a_stock_composer() {
 
 #[test]
 fn every_module_and_scene_checks_with_no_warning() {
-    let sandbox = crate::support::Sandbox::new(&[]);
-    let mut names: Vec<_> = halflight_shader_lib::modules().map(|(path, _)| path).collect();
-    for scene in sandbox.json(&["list", "--json"]).as_array().unwrap() {
-        let name = scene["name"].as_str().unwrap();
-        for preset in scene["presets"].as_array().unwrap() {
-            sandbox.ok(&["check", name, "--preset", preset.as_str().unwrap()]);
+    let sandbox = Sandbox::new(&[]);
+    let scenes = sandbox.json(&["list", "--json"]);
+    let scenes = scenes.as_array().unwrap().iter().map(|scene| scene["name"].as_str().unwrap());
+    let modules = || MODULES.iter().map(|module| module.path.as_str());
+    let check = |call: Vec<&str>| {
+        assert_eq!(
+            sandbox.json(&[&["check", "--json"], &call[..]].concat())["diagnostics"],
+            serde_json::json!([])
+        )
+    };
+    check(scenes.chain(modules()).collect());
+    for define in defines().into_iter().flatten() {
+        let own = MODULES
+            .iter()
+            .filter(|module| module.defines.contains(define))
+            .map(|module| module.path.as_str());
+        let own: Vec<_> = own.collect();
+        for value in [true, false] {
+            check([&["--define", &format!("{define}={value}")], &own[..]].concat());
         }
-        names.push(name.to_owned());
     }
-    let call: Vec<_> =
-        ["check", "--json"].into_iter().chain(names.iter().map(String::as_str)).collect();
-    assert_eq!(sandbox.json(&call)["diagnostics"], serde_json::json!([]));
+}
+
+#[test]
+fn every_module_says_what_it_is_and_the_command_finds_it() {
+    for module in MODULES.iter() {
+        assert!(!module.summary.is_empty() && !module.items.is_empty(), "{}", module.path);
+    }
+    let sandbox = Sandbox::new(&[]);
+    let found = sandbox.ok(&["library", "tonemap", "REINHARD"]);
+    assert_holds(
+        &found,
+        &[
+            "## `halflight::tonemap`",
+            "fn reinhard(radiance: vec3f) -> vec3f\n",
+            "never quite white",
+        ],
+    );
+    assert!(!found.contains("fn expose"));
+    assert_holds(
+        &sandbox.fails(&["library", "zebra"]),
+        &["nothing in the library matches `zebra`"],
+    );
 }

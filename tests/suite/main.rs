@@ -29,5 +29,6 @@ mod resources;
 mod scaling;
 mod skipping;
 mod strangers;
+mod sweep;
 mod tracing;
 mod window;

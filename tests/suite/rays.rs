@@ -154,11 +154,14 @@ fn dragging_a_traced_mesh_or_its_colour_compiles_nothing() {
 }
 
 #[test]
-fn a_capture_taken_with_ray_queries_replays_on_the_default_adapter() {
+fn a_capture_replays_whether_or_not_the_other_adapter_has_ray_queries() {
     let meshes = pane("red", 1.0, "base_color = [1, 0, 0, 0.5], alpha = 'blend'");
-    let Some(taker) = traced(&meshes, TRANSMITTANCE).with_ray_queries() else { return };
-    taker.ok(&["capture", ".", "--size=8x8", "-o", "c.zip"]);
-    Sandbox::new(&[]).ok(&["replay", taker.path("c.zip").to_str().unwrap()]);
+    let plain = traced(&meshes, TRANSMITTANCE);
+    let Some(able) = traced(&meshes, TRANSMITTANCE).with_ray_queries() else { return };
+    for (taker, reader) in [(&plain, &able), (&able, &plain)] {
+        taker.ok(&["capture", ".", "--size=8x8", "-o", "c.zip"]);
+        reader.ok(&["replay", taker.path("c.zip").to_str().unwrap()]);
+    }
 }
 
 #[test]

@@ -53,7 +53,7 @@ const TABLE: &[Entry] = &[
     (Action::StepBack, "Previous frame", Icon::StepBack, Some((PLAIN, Key::Comma))),
     (Action::StepForward, "Next frame", Icon::StepForward, Some((PLAIN, Key::Period))),
     (Action::Restart, "Restart time and history", Icon::SkipBack, Some((PLAIN, Key::Home))),
-    (Action::ResetCamera, "Reset the camera", Icon::Focus, Some((PLAIN, Key::F))),
+    (Action::ResetCamera, "Reset the camera", Icon::Rotate3d, Some((PLAIN, Key::F))),
     (Action::TogglePanels, "Show or hide the panels", Icon::PanelRight, Some((PLAIN, Key::P))),
     (
         Action::CompareWithBefore,

@@ -1,8 +1,5 @@
-//! Finds the triangles that a ray crosses. Both back ends are in this one file, so that a capture
-//! taken with either replays with the other.
-#ifdef HARDWARE_RAYS
-enable wgpu_ray_query;
-#endif
+//! Finds the triangles that a ray crosses: by a walk through a BVH, or under the define
+//! `HARDWARE_RAYS` by the adapter's ray queries.
 #define_import_path halflight::ray::walk
 
 #import halflight::ray::gather::{Found, offer}
@@ -38,30 +35,6 @@ fn ray_space(direction: vec3f) -> mat3x3f {
     return mat3x3f(across, cross(direction, across), direction / dot(direction, direction));
 }
 
-#ifdef HARDWARE_RAYS
-
-// One instance for each mesh, whose custom data is the index of its first triangle.
-@group(2) @binding(5) var traced_structure: acceleration_structure;
-
-/// Offers `found` the triangles that the ray crosses, until it has its answer.
-fn walk(origin: vec3f, direction: vec3f, near: f32, kinds: u32, question: u32, found: ptr<function, Found>) {
-    var query: ray_query;
-    let ray = RayDesc(RAY_FLAG_FORCE_NO_OPAQUE, kinds, max(near, 0.0), (*found).far, origin, direction);
-    rayQueryInitialize(&query, traced_structure, ray);
-    while rayQueryProceed(&query) {
-        let it = rayQueryGetCandidateIntersection(&query);
-        let weights = vec3f(1.0 - it.barycentrics.x - it.barycentrics.y, it.barycentrics);
-        if offer(found, question, kinds, it.instance_custom_data + it.primitive_index, it.t, weights) {
-            rayQueryConfirmIntersection(&query);
-        }
-        if (*found).is_final {
-            break;
-        }
-    }
-}
-
-#else
-
 @group(2) @binding(5) var<storage> traced_nodes: array<Node>;
 
 /// The next leaf, from `first` on, whose box the ray enters within `reach`; or past the end.
@@ -86,8 +59,8 @@ fn next_leaf(origin: vec3f, inverse: vec3f, reach: vec2f, kinds: u32, first: u32
     return at;
 }
 
-/// Offers `found` the triangles that the ray crosses, until it has its answer.
-fn walk(origin: vec3f, direction: vec3f, near: f32, kinds: u32, question: u32, found: ptr<function, Found>) {
+/// `walk`, on the BVH.
+fn walk_tree(origin: vec3f, direction: vec3f, near: f32, kinds: u32, question: u32, found: ptr<function, Found>) {
     let inverse = 1.0 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
     let space = ray_space(direction);
     let least = max(near, 0.0);
@@ -110,4 +83,11 @@ fn walk(origin: vec3f, direction: vec3f, near: f32, kinds: u32, question: u32, f
     }
 }
 
+/// Offers `found` the triangles that the ray crosses, until it has its answer.
+fn walk(origin: vec3f, direction: vec3f, near: f32, kinds: u32, question: u32, found: ptr<function, Found>) {
+#ifdef HARDWARE_RAYS
+    halflight::ray::hardware::query(origin, direction, near, kinds, question, found);
+#else
+    walk_tree(origin, direction, near, kinds, question, found);
 #endif
+}

@@ -7,7 +7,7 @@ use halflight_plan::{FrameState, Plan, Schedule};
 use crate::{Failure, Rendering};
 
 /// How many of a pass's times are kept.
-pub const KEPT_SAMPLES: usize = 120;
+const KEPT_SAMPLES: usize = 120;
 /// How many of the latest are its present time.
 const RECENT_SAMPLES: usize = 15;
 /// How often a pass that runs once is timed.

@@ -105,7 +105,7 @@ impl Editor<'_> {
         let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(self.rect));
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) =
             (self.rect.height(), 0.0);
-        egui::ComboBox::from_id_salt(self.id)
+        let menu = egui::ComboBox::from_id_salt(self.id)
             .width(self.rect.width())
             .truncate()
             .selected_text(name)
@@ -114,6 +114,9 @@ impl Editor<'_> {
                     _ = ui.selectable_value(&mut chosen, index.into(), name)
                 });
             });
+        ui.ctx().accesskit_node_builder(menu.response.id, |node| {
+            node.set_label(self.part.label.as_str())
+        });
         (chosen != current).then(|| vec![chosen])
     }
 

@@ -1,7 +1,7 @@
 //! The time of each pass, over time, and the memory of each resource.
 
 use eframe::egui::{self, Align2, Rect, RichText, Sense, Ui, pos2, vec2};
-use halflight_live::profile::{KEPT_SAMPLES, PassCost, Profile, in_binary_units};
+use halflight_live::profile::{PassCost, Profile, in_binary_units};
 
 use crate::ui::{Bench, Go, theme, widgets};
 
@@ -117,7 +117,7 @@ fn pass_row(ui: &mut Ui, pass: &PassCost, slowest: f64) -> bool {
 /// From 0 up to its slowest sample, with the latest at the right.
 fn plot(ui: &Ui, rect: Rect, pass: &PassCost) {
     let top = pass.samples.iter().copied().fold(1e-9, f64::max);
-    let step = rect.width() / KEPT_SAMPLES as f32;
+    let step = rect.width() / (pass.samples.len().max(12) - 1) as f32;
     let point = |(age, time): (usize, &f64)| {
         pos2(rect.right() - step * age as f32, rect.bottom() - rect.height() * (time / top) as f32)
     };

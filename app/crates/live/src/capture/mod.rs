@@ -9,7 +9,8 @@ mod outputs;
 use std::sync::Arc;
 use std::time::Instant;
 
-use halflight_compiler::{Catalogue, Diagnostic};
+use halflight_compiler::{Catalogue, Define, Defines, Diagnostic};
+use halflight_plan::traced::HARDWARE_RAYS;
 use halflight_plan::{FrameState, Request, SavedHistory};
 use halflight_project::capture::{Capture, Problem, Sources};
 use halflight_project::{Preset, Project, Record, Scene, images};
@@ -30,6 +31,7 @@ pub struct Material {
     values: Preset,
     size: [u32; 2],
     loop_budget: Option<u32>,
+    project_defines: Defines,
 }
 
 /// All that a capture is made from.
@@ -78,7 +80,15 @@ impl Material {
             passes,
             ..Preset::default()
         };
+        // A frame that was traced on the BVH has not read the module that ray queries need.
+        let mut project_defines = request.project_defines.clone();
+        let rays = build
+            .switches
+            .iter()
+            .find(|it| it.name == HARDWARE_RAYS && it.value == Define::Flag(false));
+        project_defines.extend(rays.map(|it| (it.name.clone(), it.value)));
         Arc::new(Self {
+            project_defines,
             record,
             project: workspace.scene.project.clone(),
             values,
@@ -103,7 +113,7 @@ impl Material {
         Sources {
             bundle,
             values,
-            project_defines: self.project.settings.defines.clone(),
+            project_defines: self.project_defines.clone(),
             loop_budget: self.loop_budget,
         }
     }

@@ -16,6 +16,10 @@ use crate::ui::{theme, widgets};
 const MOST_IN_A_ROW: usize = 12;
 const ROW_HEIGHT: f32 = theme::LINE_HEIGHT + 2.0;
 const GUTTER: f32 = 44.0;
+/// The share of a row that is code.
+const CODE_SHARE: f32 = 0.56;
+/// In characters, of the rest of a line that is too long.
+const WRAP_INDENT: usize = 8;
 
 #[derive(Default)]
 pub struct Listing {
@@ -43,8 +47,22 @@ struct Value {
     shows: Option<(usize, Option<u32>)>,
 }
 
-/// A line of the function, unless it only carries on the values of the line above.
-type Row = (Option<(usize, Location)>, Option<Value>);
+/// A piece of a line of the function, with the line's number if it is the first; and a value.
+type Row = (Option<(Option<usize>, Location)>, Option<Value>);
+
+/// Cuts a line, after a space where it can, into runs of at most `room` characters.
+fn wrap(mut line: &str, room: usize) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    while let Some((end, _)) = line.char_indices().nth(room - WRAP_INDENT * lengths.len().min(1)) {
+        let indent = line.len() - line.trim_start().len();
+        let cut =
+            line[..end].rfind(' ').filter(|&space| space > indent).map_or(end, |space| space + 1);
+        lengths.push(cut);
+        line = &line[cut..];
+    }
+    lengths.push(line.len());
+    lengths
+}
 
 fn spell(site: &Site, visit: &Visit) -> String {
     let part = |(leaf, numbers): (&halflight_compiler::trace::Leaf, _)| {
@@ -102,7 +120,7 @@ impl Listing {
         values
     }
 
-    fn rows(&self, trace: &Trace, invocation: &Invocation) -> Vec<Row> {
+    fn rows(&self, trace: &Trace, invocation: &Invocation, room: usize) -> Vec<Row> {
         let map = &trace.probed.map;
         let Location { file, span } = &map.functions[map.function].extent;
         let mut start = file.text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
@@ -127,11 +145,21 @@ impl Listing {
                 is_open: None,
                 shows: None,
             }));
+            // A comment needs no second row.
+            let text = if text.trim_start().starts_with("//") {
+                &text[..text.floor_char_boundary(room)]
+            } else {
+                text
+            };
             let mut values = values.into_iter();
-            rows.push((
-                Some((number, Location::new(file, start..start + text.trim_end().len()))),
-                values.next(),
-            ));
+            for length in wrap(text.trim_end(), room) {
+                let number = Some(number).filter(|_| start == line.start);
+                rows.push((
+                    Some((number, Location::new(file, start..start + length))),
+                    values.next(),
+                ));
+                start += length;
+            }
             rows.extend(values.map(|value| (None, Some(value))));
             start = line.end;
         }
@@ -148,7 +176,8 @@ impl Listing {
         if invocation.calls == 0 {
             widgets::advice(ui, "The function was not called here.");
         }
-        let rows = self.rows(trace, invocation);
+        let room = (ui.available_width() * CODE_SHARE - GUTTER) / glyph_width(ui) - 1.0;
+        let rows = self.rows(trace, invocation, (room as usize).max(2 * WRAP_INDENT));
         let mut area = egui::ScrollArea::vertical().id_salt(trace.function()).auto_shrink(false);
         let first_nan = rows.iter().position(|(_, value)| {
             value.as_ref().is_some_and(|it| Some(it.site) == invocation.first_nan)
@@ -173,7 +202,7 @@ impl Listing {
                     response.contains_pointer().then_some(theme::RAISED)
                 };
                 fill.into_iter().for_each(|fill| _ = ui.painter().rect_filled(rect, 0, fill));
-                let (left, right) = rect.split_left_right_at_fraction(0.56);
+                let (left, right) = rect.split_left_right_at_fraction(CODE_SHARE);
                 let of_line = line.as_ref().and_then(|(number, location)| {
                     source_line(ui, left, *number, location, &trace.probed.map, invocation)
                 });
@@ -243,19 +272,22 @@ impl Listing {
 fn source_line(
     ui: &mut Ui,
     rect: Rect,
-    number: usize,
+    number: Option<usize>,
     location: &Location,
     map: &Map,
     invocation: &Invocation,
 ) -> Option<Clicked> {
     let (gutter, rest) = rect.split_left_right_at_x(rect.left() + GUTTER);
+    let rest = rest.with_min_x(
+        rest.left() + if number.is_some() { 0.0 } else { WRAP_INDENT as f32 * glyph_width(ui) },
+    );
     let text = &location.file.text[location.span.clone()];
     let galley = ui.painter().layout_job(code::job(text, &[]));
     widgets::paint_text(
         ui,
         gutter.shrink2(vec2(8.0, 0.0)),
         Align2::RIGHT_CENTER,
-        &number.to_string(),
+        &number.map(|it| it.to_string()).unwrap_or_default(),
         theme::MONO,
         theme::TEXT_WEAK,
     );
@@ -264,9 +296,10 @@ fn source_line(
         galley.clone(),
         theme::TEXT,
     );
-    let response = ui.interact(rect, Id::unique(("traced line", number)), Sense::click());
+    let response =
+        ui.interact(rect, Id::unique(("traced line", location.span.start)), Sense::click());
     response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Line {number}"))
+        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Line {}", location.line()))
     });
     let pointer = response.hover_pos()?;
     let at = text
@@ -287,11 +320,20 @@ fn source_line(
     let callee = called
         .find(|(_, function)| word.is_some() && function.key.rsplit("::").next() == word)
         .map(|(_, it)| &it.key);
-    let hint = callee.map_or(text.trim_start().to_owned(), |key| format!("Step into {key}"));
-    let response = response.on_hover_text_at_pointer(hint);
-    if callee.is_some() || pointer.x < rest.left() {
-        ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
-    }
-    let line = (pointer.x < rest.left()).then(|| Clicked::Line(location.clone()));
-    callee.cloned().map(Clicked::Function).or(line).filter(|_| response.clicked())
+    let (clicked, hint) = match callee {
+        Some(key) => (Clicked::Function(key.clone()), format!("Step into {key}")),
+        None if gutter.contains(pointer) => {
+            (Clicked::Line(location.clone()), "Go to the source".to_owned())
+        }
+        None => return None,
+    };
+    response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text_at_pointer(hint)
+        .clicked()
+        .then_some(clicked)
+}
+
+fn glyph_width(ui: &Ui) -> f32 {
+    ui.fonts_mut(|fonts| fonts.glyph_width(&theme::MONO, '0'))
 }

@@ -10,6 +10,8 @@
 const SUN_DIRECTION: vec3f = vec3f(-0.55, 0.64, -0.54);
 /// The sun's light when it is overhead. @range(0, 12)
 const SUN_INTENSITY: f32 = 3.15;
+/// Multiplies that light, as dust would. @color
+const SUN_TINT: vec3f = vec3f(1.0, 1.0, 1.0);
 /// Points at the moon. @direction
 const MOON_DIRECTION: vec3f = vec3f(-0.62, 0.52, -0.59);
 /// The moon's light, far brighter than life so that one exposure serves all day. @color
@@ -53,7 +55,7 @@ fn sun_color(sun_height: f32) -> vec3f {
     // About 1 overhead and 14 on the horizon, where the Earth's curve keeps it finite.
     let air_mass = 1.07 / (max(sun_height, 0.0) + 0.075);
     let left = exp((1.0 - air_mass) * vec3f(0.035, 0.135, 0.29));
-    return SUN_INTENSITY * left * smoothstep(-0.06, 0.02, sun_height);
+    return SUN_INTENSITY * SUN_TINT * left * smoothstep(-0.06, 0.02, sun_height);
 }
 
 /// The light for a sun toward `sun`, of any length. `overcast`, in 0..1, greys sky and haze.

@@ -1,7 +1,7 @@
 //! Aims the shadow maps, and moves the figures and the lights.
 
-#import halflight::cable::route::{CABLE_RINGS, Route}
 #import halflight::cable::life::{exists, living_stretch}
+#import halflight::cable::route::{CABLE_RINGS, Route}
 #import halflight::cable::types::Ring
 #import halflight::cloud::daylight::cloudy_daylight
 #import halflight::cloud::layer::cloud_layer
@@ -57,7 +57,8 @@ fn animate() {
     moment.day = day;
     // A low light sees the ground foreshortened, so its maps can be that much less tall.
     let half_size = SHADOW_REACH * vec3f(1.0, min(abs(day.to_light.y) + 0.2, 1.0), 2.0);
-    moment.light_from_site = orthographic(half_size) * light_view(day.to_light, vec3f(0.0, 12.0, 0.0));
+    let view = light_view(day.to_light, vec3f(0.0, 12.0, 0.0));
+    moment.light_from_site = orthographic(half_size) * view;
     moment.light_at_window = day.light * cloud_shadow(
         cloud_shadow_map, bilinear, weather_map, cloud_shape, tiling, cloud_layer(frame.time),
         world_from_site(window_center()), day.to_light, frame.camera_position,
@@ -97,7 +98,8 @@ fn step_over(row: u32, feet: vec3f) -> f32 {
 fn place_lamps() {
     for (var index = 0u; index < PROJECTILE_COUNT; index++) {
         let shot = PROJECTILES[index];
-        put_lamp(index, light_of(summit_heights, summit_grid(), shot, frame.time, PROJECTILE_INTENSITY));
+        let lamp = light_of(summit_heights, summit_grid(), shot, frame.time, PROJECTILE_INTENSITY);
+        put_lamp(index, lamp);
     }
     for (var index = 0u; index < SCREEN_COUNT; index++) {
         let screen = SCREENS[index];
@@ -108,13 +110,15 @@ fn place_lamps() {
         put_lamp(PROJECTILE_COUNT + index, spill);
     }
     for (var index = 0u; index < PYLON_COUNT; index++) {
-        let foot = ground_point(summit_heights, summit_grid(), PYLONS[index].xy) + vec3f(0.0, 7.0, 4.0);
-        let spill = Light(foot, 17.0, foot, 2.0 * POWER_COLOR * SPILL_INTENSITY);
+        let foot = ground_point(summit_heights, summit_grid(), PYLONS[index].xy);
+        let before = foot + vec3f(0.0, 7.0, 4.0);
+        let spill = Light(before, 17.0, before, 2.0 * POWER_COLOR * SPILL_INTENSITY);
         put_lamp(PROJECTILE_COUNT + SCREEN_COUNT + index, spill);
     }
 }
 
 fn put_lamp(index: u32, lamp: Light) {
-    let radius = lamp.radius * METRES_PER_UNIT;
-    moment.lamps[index] = Light(world_from_site(lamp.start), radius, world_from_site(lamp.end), lamp.color);
+    let start = world_from_site(lamp.start);
+    let end = world_from_site(lamp.end);
+    moment.lamps[index] = Light(start, lamp.radius * METRES_PER_UNIT, end, lamp.color);
 }

@@ -10,6 +10,8 @@
 
 /// The share of the light that a unit of air scatters. @range(0, 0.05)
 const MIST_DENSITY: f32 = 0.004;
+/// Exaggerates the beams. @range(0, 12)
+const BEAM_GAIN: f32 = 4.0;
 /// How far from the window its beams have faded out. @range(10, 200) @unit(units)
 const BEAM_LENGTH: f32 = 90.0;
 /// The samples of one texel; neighbours take others. @range(1, 32)
@@ -25,11 +27,12 @@ const BEAM_STEPS: u32 = 8u;
 fn march(@builtin(position) texel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
     let ray = pixel_ray(frame.world_from_view, frame.view_from_clip, uv);
     let stored = textureLoad(depth, vec2i(uv * frame.resolution), 0).r;
-    let range = pixel_range(frame.world_from_view, frame.view_from_clip, ray, stored) / METRES_PER_UNIT;
+    let range = pixel_range(frame.world_from_view, frame.view_from_clip, ray, stored)
+        / METRES_PER_UNIT;
     let eye = site_from_world(frame.camera_position);
     let to_light = moment.day.to_light;
 
-    let box = webgpu::orthographic(vec3f(WINDOW_RADIUS, WINDOW_RADIUS, 0.5 * BEAM_LENGTH + WINDOW_RADIUS))
+    let box = webgpu::orthographic(WINDOW_RADIUS + vec3f(0.0, 0.0, 0.5 * BEAM_LENGTH))
         * webgpu::light_view(to_light, window_center() - 0.5 * BEAM_LENGTH * to_light);
     let span = shafts::span(box, eye, ray, range);
     var sum = vec3f(0.0);
@@ -41,8 +44,8 @@ fn march(@builtin(position) texel: vec4f, @location(0) uv: vec2f) -> @location(0
         let fade = saturate(1.0 - dot(window_center() - point, to_light) / BEAM_LENGTH);
         sum += stride.y * fade * (passed - min(passed.r, min(passed.g, passed.b)));
     }
-    let scattered = 4.0 * sum * moment.light_at_window * shafts::scattering(dot(ray, to_light), 0.15);
-    return vec4f(scattered, min(range, 400.0));
+    let scattered = sum * moment.light_at_window * shafts::scattering(dot(ray, to_light), 0.15);
+    return vec4f(BEAM_GAIN * scattered, min(range, 400.0));
 }
 
 @fragment

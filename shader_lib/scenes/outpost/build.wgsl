@@ -8,7 +8,7 @@
     CABLES, CABLE_COUNT, POWER_COLOR, PYLONS, PYLON_COUNT, SCREENS, SCREEN_COUNT, SCREEN_SIZE,
     WINDOW_HEADING, WINDOW_POSITION, WINDOW_RADIUS, screen_center, window_center,
 }
-#import outpost::site::{TERRACE_RADIUS, facing, summit_grid}
+#import outpost::site::{CLIFF_COLOR, TERRACE_RADIUS, facing, summit_grid}
 
 /// The masonry. @color
 const STONE_COLOR: vec3f = vec3f(0.32, 0.3, 0.28);
@@ -62,7 +62,7 @@ fn build() {
     parapet();
     for (var index = 0u; index < PINE_COUNT + BOULDER_COUNT; index++) {
         let is_pine = index >= BOULDER_COUNT;
-        scatter(select(100u + index, index - BOULDER_COUNT, is_pine), is_pine);
+        scatter(select(140u + index, index - BOULDER_COUNT, is_pine), is_pine);
     }
     for (; used < BLOCK_COUNT; used++) {
         blocks[used] = Block();
@@ -175,6 +175,7 @@ fn scatter(seed: u32, is_pine: bool) {
         }
     } else {
         roll(0.08 * dice.x - 0.04);
-        put(vec3f(0.0, -1.2, 0.0), vec3f(2.8, 3.4, 1.9) * (0.5 + dice.x), 0.55, 5u, 0.55 * stone());
+        let size = vec3f(2.8, 3.4, 1.9) * (0.5 + dice.x);
+        put(vec3f(0.0, -1.2, 0.0), size, 0.55, 5u, vec4f(CLIFF_COLOR * (0.7 + 0.5 * dice.y), 0.0));
     }
 }

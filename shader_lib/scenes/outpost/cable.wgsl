@@ -29,9 +29,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) 
     let cable = CABLES[row];
     let slot = slot_of(routes[row], index);
     let ring = rings[row * CABLE_RINGS + slot.ring];
+    let clip = project(moment.light_from_site, tent_point(ring, slot.u));
     return Varyings(
         // Unused segments shrink to a point outside the picture.
-        select(vec4f(2.0, 2.0, 2.0, 1.0), project(moment.light_from_site, tent_point(ring, slot.u)), slot.is_used),
+        select(vec4f(2.0, 2.0, 2.0, 1.0), clip, slot.is_used),
         ring.up,
         ring.right - ring.left,
         vec4f(slot.u, ring.along, ring.outward, f32(slot.is_twig)),
@@ -54,5 +55,6 @@ fn surface(in: Varyings) -> GBuffer {
         discard;
     }
     let normal = tube_normal(normalize(in.up), in.across / max(length(in.across), 1e-4), point.u);
-    return encode_surface(sheath_surface(point, normal, POWER_COLOR, in.state.z, in.state.w, frame.time));
+    let sheath = sheath_surface(point, normal, POWER_COLOR, in.state.z, in.state.w, frame.time);
+    return encode_surface(sheath);
 }

@@ -49,7 +49,8 @@ fn lit(
     let pose = moment.figures[figure];
     let named = directions_or_nearest(directions, file_from_world(normal));
     let offset = offset_toward(file_from_world(moment.day.to_light));
-    let light = select(0.7, vertex_light(light_table, named, vec2f(0.0, pose.w), offset), VERTEX_LIGHT);
+    let from_table = vertex_light(light_table, named, vec2f(0.0, pose.w), offset);
+    let light = select(0.7, from_table, VERTEX_LIGHT);
     return Varyings(placed(position, pose), uv, facing(pose.w) * normal, light);
 }
 
@@ -57,7 +58,9 @@ fn lit(
 fn skin(in: Varyings) -> GBuffer {
     let albedo = base_color(in.uv, in.uv, vec4f(1.0)).rgb;
     let normal = in.normal / max(length(in.normal), 1e-6);
-    return encode_surface(Surface(normal, albedo, vec2f(0.0, in.light), vec3f(0.0), FIGURE_MATERIAL));
+    // A figure has no highlight, so its light takes the place of the gloss.
+    let specular = vec2f(0.0, in.light);
+    return encode_surface(Surface(normal, albedo, specular, vec3f(0.0), FIGURE_MATERIAL));
 }
 
 @fragment

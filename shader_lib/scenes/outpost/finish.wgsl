@@ -23,6 +23,7 @@ fn glare(@location(0) uv: vec2f) -> @location(0) vec4f {
 
 @fragment
 fn grade(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
-    let light = textureLoad(color, vec2i(pixel.xy), 0) + textureSampleLevel(beams, bilinear, uv, 0.0);
+    let light = textureLoad(color, vec2i(pixel.xy), 0)
+        + textureSampleLevel(beams, bilinear, uv, 0.0);
     return develop(light.rgb, textureSampleLevel(bloom, bilinear, uv, 0.0).rgb, uv);
 }

@@ -18,10 +18,10 @@ const GLOW_BRIGHTNESS: f32 = 2.8;
 /// Scales the first light on the outpost, which would look dull against the clouds. @range(0, 5)
 const KEY_LIGHT: f32 = 2.7;
 /// The share of it that the terrace throws back up at walls and into shadows. @range(0, 1)
-const BOUNCE_LIGHT: f32 = 0.08;
+const BOUNCE_LIGHT: f32 = 0.07;
 /// Scales the sky's light on the outpost. @range(0, 3)
-const FILL_LIGHT: f32 = 0.95;
-/// How far toward the light a figure looks its shadow up, to clear itself. @range(0, 20) @unit(units)
+const FILL_LIGHT: f32 = 0.9;
+/// How far toward the light a figure looks up its shadow. @range(0, 20) @unit(units)
 const FIGURE_CLEARANCE: f32 = 8.0;
 /// The radius of a projectile's bright core. @range(0, 3) @unit(units)
 const PROJECTILE_SIZE: f32 = 0.5;
@@ -72,33 +72,45 @@ struct Lit {
 @fragment
 fn daylight(@builtin(position) pixel: vec4f) -> Lit {
     let seen = seen_at(pixel.xy);
+    var lit: Lit;
+    // A software adapter goes on after a discard, but does skip the filter's loop in a branch.
+    if seen.albedo.a > 0.0 {
+        lit = shade(seen, vec2i(pixel.xy));
+    }
     if seen.albedo.a == 0.0 {
         discard;
     }
+    return lit;
+}
+
+fn shade(seen: Seen, texel: vec2i) -> Lit {
     let day = moment.day;
-    let material = u32(round(255.0 * textureLoad(misctex, vec2i(pixel.xy), 0).r));
+    let material = u32(round(255.0 * textureLoad(misctex, texel, 0).r));
     var point = site_from_world(seen.world);
     var sky = ambient_light(day, seen.normal) * FILL_LIGHT;
     // The share of the first light that the surface takes, in shadow and out of it.
     var terms = vec2f(0.0, saturate(dot(seen.normal, day.to_light)));
     if material == CABLE_MATERIAL {
-        terms = vec2f(sun_term(seen.normal, day.to_light, 0.0), sun_term(seen.normal, day.to_light, 1.0));
+        terms.x = sun_term(seen.normal, day.to_light, 0.0);
+        terms.y = sun_term(seen.normal, day.to_light, 1.0);
     } else if material == FIGURE_MATERIAL {
         // The games multiplied sRGB colours by the table's light, and squaring it is near to that.
         let level = seen.specular.y * seen.specular.y;
         terms = level * vec2f(0.12, 0.4);
         sky *= 0.6 + level;
+        // This clears the figure itself, whose own shading is the table's.
         point += FIGURE_CLEARANCE * day.to_light;
     }
 
     let passed = passed_to_surface(moment.light_from_site, point, seen.normal, day.to_light);
-    let shine = seen.specular.x * sun_specular(seen.normal, day.to_light, -seen.ray, seen.specular.y, 1.0);
+    let gloss = seen.specular.y;
+    let shine = seen.specular.x * sun_specular(seen.normal, day.to_light, -seen.ray, gloss, 1.0);
     let bounce = BOUNCE_LIGHT * saturate(day.to_light.y) * (1.0 - seen.normal.y);
     let diffuse = seen.albedo.rgb * (mix(vec3f(terms.x), vec3f(terms.y), passed) + bounce);
     let sun = day.light * KEY_LIGHT * (diffuse + shine * passed);
     // A glow takes the place of all other light.
     let rest = GLOW_BRIGHTNESS * composite(seen.albedo.rgb, sky / GLOW_BRIGHTNESS, seen.glow)
-        + decode_emission(textureLoad(emittex, vec2i(pixel.xy), 0).rgb);
+        + decode_emission(textureLoad(emittex, texel, 0).rgb);
 
     let clear = haze_transmittance(day, seen.ray, seen.range);
     let hazed = mix(air_color(day, seen.ray), rest, clear);

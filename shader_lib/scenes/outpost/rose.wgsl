@@ -56,9 +56,10 @@ fn bake(@location(0) uv: vec2f) -> @location(0) vec4f {
         color = mix(color, vec3f(1.0, 0.9, 0.6), 0.22 * f32(foil < 0.0));
         lead = abs(foil) * roundel;
     }
-    let shard = random(hash_cell(vec2i(floor(vec2f(3.0 * around, 14.0 * radius + 0.6 * abs(turns.x) / wedge)))));
+    let shard = floor(vec2f(3.0 * around, 14.0 * radius + 0.6 * abs(turns.x) / wedge));
+    color *= 0.72 + 0.28 * random(hash_cell(vec2i(shard)));
     let edge = min(min(abs(to_heart), abs(to_petal)), min(abs(to_roundel), 0.985 - radius));
     let texel = 2.0 / frame.target_size.x;
     let tracery = saturate(0.5 + (TRACERY_WIDTH - edge) / texel);
-    return vec4f(color * (0.72 + 0.28 * shard) * mix(0.1, 1.0, saturate(lead / max(texel, 0.007))), tracery);
+    return vec4f(color * mix(0.1, 1.0, saturate(lead / max(texel, 0.007))), tracery);
 }

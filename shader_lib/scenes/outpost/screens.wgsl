@@ -55,7 +55,8 @@ fn gauges(at: vec2f, beat: f32, blur: f32) -> f32 {
     let wave = 0.48 + 0.2 * sin(5.0 * at.x + phase) + 0.1 * sin(11.0 * at.x - 2.0 * phase);
     let column = floor(at.x / 0.21);
     let height = 0.26 + 0.17 * sin(phase + 9.0 * random(u32(column + 20.0)));
-    let bar = line(at.x - 0.21 * column - 0.105, 0.07, blur) * line(at.y + 0.84 - height, height, blur);
+    let bar = line(at.x - 0.21 * column - 0.105, 0.07, blur)
+        * line(at.y + 0.84 - height, height, blur);
     return (line(at.y - wave, 0.04, 1.5 * blur) + 0.7 * bar) * f32(abs(at.x) < 1.26);
 }
 
@@ -63,7 +64,8 @@ fn gauges(at: vec2f, beat: f32, blur: f32) -> f32 {
 fn picture(in: Varyings) -> GBuffer {
     let blur = 0.7 * length(fwidth(in.at)) + 1e-5;
     let beat = fract(frame.time / 3.0);
-    let ink = saturate(select(gauges(in.at, beat, blur), radar(in.at, beat, blur), in.index % 2u == 0u));
+    let is_radar = in.index % 2u == 0u;
+    let ink = saturate(select(gauges(in.at, beat, blur), radar(in.at, beat, blur), is_radar));
     let backlight = 0.075 - 0.018 * dot(in.at, in.at);
     let albedo = in.color * (max(backlight, 0.01) + 0.7 * ink) + 0.15 * ink * ink;
     return encode_surface(Surface(in.normal, albedo, vec2f(0.0), vec3f(0.0), 0u));

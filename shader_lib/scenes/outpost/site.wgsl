@@ -12,8 +12,12 @@ const METRES_PER_UNIT: f32 = 6.0;
 const SITE_ORIGIN: vec3f = vec3f(0.0, 740.0, 1800.0);
 /// Cells along one side of the summit's mesh. @fixed
 const SUMMIT_CELLS: u32 = 144u;
+/// From the middle to the rim of the map `openness`. @fixed @unit(units)
+const OPENNESS_REACH: f32 = 110.0;
 /// The paved circle's radius. @range(10, 70) @unit(units)
 const TERRACE_RADIUS: f32 = 50.0;
+/// The summit's steep sides, and its boulders. @color
+const CLIFF_COLOR: vec3f = vec3f(0.17, 0.155, 0.14);
 
 /// Cells are 2.5 units wide out to 100 from the middle, and the rim is about 300 away.
 fn summit_grid() -> Grid {

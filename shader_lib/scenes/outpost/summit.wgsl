@@ -4,26 +4,20 @@
 #import halflight::hash::{hash_cell, random}
 #import halflight::heightfield::{ground_normal, plan_from_grid}
 #import halflight::noise::fractal_noise
-#import outpost::blocks::{BLOCK_COUNT, Block}
-#import outpost::site::{TERRACE_RADIUS, clip_from_site, summit_grid}
+#import outpost::site::{CLIFF_COLOR, OPENNESS_REACH, TERRACE_RADIUS, clip_from_site, summit_grid}
 
 /// The terrace's flagstones. @color
 const PAVING_COLOR: vec3f = vec3f(0.31, 0.295, 0.28);
 /// The grass around it. @color
 const TURF_COLOR: vec3f = vec3f(0.075, 0.135, 0.032);
-/// The summit's steep sides. @color
-const CLIFF_COLOR: vec3f = vec3f(0.17, 0.15, 0.13);
 /// The width of a ring of flagstones. @range(2, 12) @unit(units)
 const FLAGSTONE_SIZE: f32 = 5.0;
-/// From the middle to the rim of the map `openness`. @fixed
-const OPENNESS_REACH: f32 = 110.0;
 
 @group(0) @binding(1) var summit_heights: texture_2d<f32>;
 @group(0) @binding(2) var openness: texture_2d<f32>;
 @group(0) @binding(3) var grain: texture_2d<f32>;
 @group(0) @binding(4) var tiling: sampler;
 @group(0) @binding(5) var bilinear: sampler;
-@group(0) @binding(6) var<storage> blocks: array<Block>;
 
 @fragment
 fn bake_heights(@builtin(position) texel: vec4f) -> @location(0) vec4f {
@@ -34,21 +28,6 @@ fn bake_heights(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let crags = 1.0 - abs(fractal_noise(plan / 48.0, 256, 4u, 0.55).x);
     let fall = 150.0 * (1.0 - exp(-beyond * beyond / (beyond + 14.0) / 120.0));
     return vec4f(wild * (1.0 + 3.5 * swell - fall + min(0.5 * beyond, 24.0) * (crags - 0.7)));
-}
-
-/// How much of the sky the blocks leave to the ground, with each taken as a ball.
-@fragment
-fn bake_openness(@location(0) uv: vec2f) -> @location(0) vec4f {
-    let plan = (2.0 * uv - 1.0) * OPENNESS_REACH;
-    var open = 1.0;
-    for (var index = 0u; index < BLOCK_COUNT; index++) {
-        let block = blocks[index];
-        let local = vec3f(plan.x - block.base.x, 0.0, plan.y - block.base.z) * block.axes;
-        let gap = length(vec3f(max(abs(local.xz) - 0.8 * block.size.xz, vec2f(0.0)), block.lift));
-        let bulk = min(block.size.y, 2.0 * min(block.size.x, block.size.z));
-        open *= 1.0 - 0.45 * bulk * bulk / (bulk * bulk + 5.0 * gap * gap + 0.5) * exp(-0.1 * gap);
-    }
-    return vec4f(open);
 }
 
 struct Varyings {
@@ -79,16 +58,22 @@ fn flagstone(plan: vec2f) -> vec2f {
     return vec2f(joint, random(hash_cell(vec2i(vec2f(ring, around)))));
 }
 
+/// A value and its two slopes, around 0.
+fn noise(uv: vec2f) -> vec3f {
+    return 2.0 * textureSample(grain, tiling, uv).rgb - 1.0;
+}
+
 @fragment
 fn fragment(in: Varyings) -> GBuffer {
     let plan = in.point.xz;
-    let broad = 2.0 * textureSample(grain, tiling, (plan + in.point.y) / 130.0).rgb - 1.0;
-    let fine = 2.0 * textureSample(grain, tiling, mat2x2f(0.8, 0.6, -0.6, 0.8) * plan / 21.0).rgb - 1.0;
-    let blades = 2.0 * textureSample(grain, tiling, plan.yx / vec2f(9.0, 5.0)).r - 1.0;
+    let broad = noise((plan + in.point.y) / 130.0);
+    let fine = noise(mat2x2f(0.8, 0.6, -0.6, 0.8) * plan / 21.0);
+    let blades = noise(plan.yx / vec2f(9.0, 5.0)).x;
     let blur = 0.5 * length(fwidth(plan));
 
     let stone = flagstone(plan);
-    let overgrowth = 1.5 * broad.x + 0.6 * fine.x + 0.5 * blades + smoothstep(0.55, 1.05, length(plan) / TERRACE_RADIUS);
+    let overgrowth = 1.5 * broad.x + 0.6 * fine.x + 0.5 * blades
+        + smoothstep(0.55, 1.05, length(plan) / TERRACE_RADIUS);
     let joint = 0.07 + 0.5 * max(overgrowth - 0.15, 0.0) * max(overgrowth, 0.0);
     let is_laid = saturate((TERRACE_RADIUS - length(plan)) / blur);
     let paved = is_laid * saturate(0.6 + (stone.x - joint) / (blur + 0.06));

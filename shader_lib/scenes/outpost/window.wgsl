@@ -75,7 +75,8 @@ fn tracery(in: Varyings, @builtin(front_facing) is_front: bool) -> GBuffer {
 @fragment
 fn gleam(in: Varyings) -> @location(0) vec4f {
     let slant = abs(dot(facing(WINDOW_HEADING)[2], moment.day.to_light));
-    let light = moment.light_at_window * slant + 2.0 * ambient_light(moment.day, vec3f(0.0, 1.0, 0.0));
+    let sky = ambient_light(moment.day, vec3f(0.0, 1.0, 0.0));
+    let light = moment.light_at_window * slant + 2.0 * sky;
     let texel = pane(in);
     return vec4f(texel.rgb * (1.0 - texel.a) * light * GLASS_GLOW * GLASS_OPACITY, 0.0);
 }

@@ -28,10 +28,11 @@ fn cloud_shadows_drift_over_the_hills_the_terrace_and_the_cables() {
         assert_eq!(count(&pixels, |at| brightness(COLOR[at]) > 1.002 * brightness(without[at])), 0);
     }
 
-    let later = render("shadow_factor", &["--time", "6"]);
-    let cables = of_kind(Kind::Cable);
-    let covered = count(&cables, |at| COLOR[at] == without[at] && later[at][0] < 0.3);
-    assert!(covered > cables.len() / 5, "{covered} of {}", cables.len());
+    let later = render("shadow_factor", &["--time", "4"]);
+    let mut shaded = of_kind(Kind::Cable);
+    shaded.retain(|&at| brightness(COLOR[at]) < 0.7 * brightness(without[at]));
+    let freed = count(&shaded, |at| later[at][0] > 0.9);
+    assert!(freed > shaded.len() / 2, "{freed} of {}", shaded.len());
 }
 
 #[test]

@@ -4,7 +4,6 @@
 #import halflight::gbuffer::{GBuffer, Surface, encode_surface}
 #import halflight::mesh::base_color
 #import halflight::vertex_light::axes::file_from_world
-#import halflight::vertex_light::directions::directions_or_nearest
 #import halflight::vertex_light::{offset_toward, vertex_light}
 #import outpost::site::facing
 #import outpost::state::{FIGURE_MATERIAL, Moment, project}
@@ -47,9 +46,8 @@ fn lit(
     @builtin(instance_index) figure: u32,
 ) -> Varyings {
     let pose = moment.figures[figure];
-    let named = directions_or_nearest(directions, file_from_world(normal));
     let offset = offset_toward(file_from_world(moment.day.to_light));
-    let from_table = vertex_light(light_table, named, vec2f(0.0, pose.w), offset);
+    let from_table = vertex_light(light_table, directions, vec2f(0.0, pose.w), offset);
     let light = select(0.7, from_table, VERTEX_LIGHT);
     return Varyings(placed(position, pose), uv, facing(pose.w) * normal, light);
 }

@@ -18,8 +18,8 @@ const CABLES: array<Cable, 6> = array<Cable, 6>(
     Cable(vec2f(6, 74), vec2f(13, -42), 200, 18, -60, -60, 0, 0),
     Cable(vec2f(13, -42), vec2f(72, -18), 140, 12, -60, -60, 0, 0),
     Cable(vec2f(-54, 2), vec2f(-37, -15), 90, 12, -60, -60, 0, 0),
-    Cable(vec2f(-54, 2), vec2f(-36, 66), 120, -12, -60, -60, 0, 0),
-    Cable(vec2f(72, -18), vec2f(56, 52), 90, 18, -3, 6, 12, 0),
+    Cable(vec2f(72, -18), vec2f(56, 52), 90, 18, -60, -60, 0, 0),
+    Cable(vec2f(-54, 2), vec2f(-36, 66), 120, -12, -3, 6.8, 12, 0),
 );
 
 /// The rows of `PYLONS`. @fixed

@@ -102,3 +102,27 @@ fn projectiles_rake_the_cables_with_their_own_colour() {
     assert!(count(&cables, |at| added(at, 0) == 0.0) > cables.len() / 3);
     assert_eq!(count(&cables, |at| added(at, 0) < 0.0), 0);
 }
+
+#[test]
+fn the_trace_names_the_line_of_a_nan_that_is_planted_in_the_library() {
+    let path = "halflight/cable/shading.wgsl";
+    let sandbox = support::Sandbox::new(&[]);
+    sandbox.write(&format!("lib/{path}"), halflight_shader_lib::file(path).unwrap());
+    let (path, head) = (format!("lib/{path}"), "to_sun: vec3f, shadow: f32) -> f32 {\n");
+    sandbox.edit(&path, head, &format!("{head}    let soft = sqrt(dot(normal, to_sun) - 0.3);\n"));
+    sandbox.edit(&path, "saturate(dot(normal, to_sun))", "soft");
+    let line = sandbox.read(&path).lines().position(|line| line.contains("let soft")).unwrap() + 1;
+
+    let probe = |at: &str, flags: &[&str]| {
+        let call =
+            ["probe", "outpost", at, "--lib=lib", "--size=224x126", "--target=sunlit", "--json"];
+        sandbox.json(&[&call, flags].concat())
+    };
+    let fault = &probe("0,0", &[])["target"]["first_fault"];
+    let found = &probe(&format!("{},{}", fault[0], fault[1]), &["--nan"])["first_nan"];
+    let function = "halflight::cable::shading::sun_term";
+    assert_eq!(
+        *found,
+        serde_json::json!({ "name": "soft", "function": function, "file": path, "line": line })
+    );
+}

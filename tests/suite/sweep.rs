@@ -2,7 +2,9 @@
 //! range. `HALFLIGHT_SWEEP` chooses the keys that hold its text, with an empty one for all; by
 //! default a seeded sample is swept.
 
-use halflight_compiler::{Constant, Given, Layer, Mode, Scalar, Setting, Shape, Widget, digest};
+use halflight_compiler::{
+    Constant, Given, Hints, Layer, Mode, Scalar, Setting, Shape, Widget, digest,
+};
 use halflight_live::inspect::Table;
 use halflight_live::{Job, Options};
 use halflight_plan::{FrameState, Request};
@@ -113,7 +115,7 @@ impl Sweep {
             let mut has_effect = false;
             for end in [false, true] {
                 let value = constant.shape.to_json(&at_end(
-                    &constant,
+                    &constant.hints,
                     &constant.shape,
                     &constant.value,
                     end,
@@ -140,20 +142,25 @@ impl Sweep {
 }
 
 /// The value with each slider at one end. Of a table, that is its first row's.
-fn at_end(constant: &Constant, shape: &Shape, mut value: &[f64], is_top: bool) -> Vec<f64> {
-    match (shape, constant.hints.range_for(shape, value)) {
+fn at_end(hints: &Hints, shape: &Shape, mut value: &[f64], is_top: bool) -> Vec<f64> {
+    match (shape, hints.range_for(shape, value)) {
         (Shape::Array { element, .. }, _) => {
             let (first, rest) = value.split_at(element.count());
-            [&at_end(constant, element, first, is_top), rest].concat()
+            [&at_end(hints, element, first, is_top), rest].concat()
         }
         (Shape::Struct { fields, .. }, _) => fields
             .iter()
             .flat_map(|it| {
-                at_end(constant, &it.shape, value.split_off(..it.shape.count()).unwrap(), is_top)
+                at_end(
+                    &hints.of_part(shape, it),
+                    &it.shape,
+                    value.split_off(..it.shape.count()).unwrap(),
+                    is_top,
+                )
             })
             .collect(),
         // The ends of a direction's elevation.
-        (Shape::Vector(_, 3), _) if constant.hints.widget == Widget::Direction => {
+        (Shape::Vector(_, 3), _) if hints.widget == Widget::Direction => {
             vec![0.0, if is_top { 1.0 } else { -1.0 }, 0.0]
         }
         (_, range) => {
@@ -215,6 +222,7 @@ scenes! {
     cables "cables",
     clouds "clouds",
     emissives "emissives",
+    outpost "outpost",
     stained_glass "stained-glass",
     vertex_light "vertex-light",
 }

@@ -184,6 +184,29 @@ fn a_shown_value_is_that_of_the_fragment_that_is_seen() {
 }
 
 #[test]
+fn a_line_chooses_among_the_places_that_set_a_shown_name() {
+    let source = "fn grow(x: f32) -> f32 {\nvar y = x;\ny *= 10.0;\nreturn y;\n}";
+    let sandbox = Sandbox::new(&[("a.wgsl", &crate::harness::shader(source, "grow(pixel.x)"))]);
+    let show = |name: &str| {
+        sandbox
+            .run(&[
+                "probe",
+                "a.wgsl",
+                "0,0",
+                "--size=2x1",
+                "--trace=grow",
+                "-o=y.png",
+                "--show",
+                name,
+            ])
+            .stderr
+    };
+    assert_holds(&show("y"), &["of line 3", "among 2, 3", "range is 5 to 15"]);
+    assert_holds(&show("y:2"), &["range is 0.5 to 1.5"]);
+    assert_holds(&show("y:4"), &["line 4 does not set `y`"]);
+}
+
+#[test]
 fn one_vertex_and_one_invocation_are_traced() {
     let json = overdrawn().json(&["probe", ".", "0,0", "--size=4x4", "--json", "--vertex=2,1"]);
     let trace = entries(&json["trace"]);

@@ -189,7 +189,7 @@ fn the_default_scene_opens_and_its_cables_flatten_under_a_drag() {
     let window = Window::open(&sandbox, &["--paused", "--size", "320x180"]);
     // Twenty rows of the picture, against a baked render.
     let middle = |flags: &[&str]| {
-        sandbox.png(&[&["cables", "--size", "320x180"], flags].concat()).texels
+        sandbox.png(&[&["outpost", "--size", "320x180"], flags].concat()).texels
             [320 * 120..320 * 140]
             .to_vec()
     };

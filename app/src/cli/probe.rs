@@ -2,6 +2,7 @@
 
 mod report;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use halflight_compiler::{Diagnostic, did_you_mean};
@@ -62,8 +63,8 @@ pub struct Arguments {
     /// Trace a compute invocation in place of the pixel
     #[arg(long, value_name = "X[,Y,Z]", value_parser = numbers::<3>, conflicts_with = "vertex")]
     invocation: Option<[u32; 3]>,
-    /// Write the last value of this variable of the traced function, over the whole picture
-    #[arg(long, value_name = "NAME", requires_all = ["trace", "output"])]
+    /// Write a variable of the traced function over the whole picture, as it is last set or as a line sets it
+    #[arg(long, value_name = "NAME[:LINE]", requires_all = ["trace", "output"])]
     show: Option<String>,
     /// Write the shown value, or else the target: a .png fitted to its range, or an .exr
     #[arg(short, long, value_name = "FILE", value_parser = output)]
@@ -112,7 +113,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.json {
         super::print(report.to_json())
     } else {
-        super::print(report.to_text().trim_end())
+        super::print(report.to_text().trim_matches('\n'))
     }
 }
 
@@ -156,24 +157,27 @@ impl Prober<'_> {
             (_, Some(id)) => Subject::Invocation(id),
             _ => Subject::Pixel(uv),
         };
-        let shown = arguments.show.clone().map(|path| Shown { path, place: None, visit: None });
+
         let probe = Probe {
             subject,
             pass: arguments.pass.clone(),
             function: arguments.trace.clone(),
             run: arguments.run,
-            shown,
+            shown: None,
         };
         if arguments.nan {
-            report.trace = self.find_nan(probe, &report)?;
+            report.trace = self.find_nan(probe.clone(), &report)?;
             report.has_no_nan = report.trace.is_none();
         } else if probe.function.is_some()
             || probe.pass.is_some()
             || !matches!(subject, Subject::Pixel(_))
         {
-            report.trace = Some(self.find_call(probe, target)?);
+            report.trace = Some(self.find_call(probe.clone(), target)?);
         }
-        self.write_picture(&report)?;
+        self.write_picture(probe, &report)?;
+        if !matches!(subject, Subject::Pixel(_)) && !arguments.json && arguments.target.is_none() {
+            report.look = None;
+        }
         Ok(report)
     }
 
@@ -234,22 +238,43 @@ impl Prober<'_> {
         Ok(None)
     }
 
-    fn write_picture(&mut self, report: &Report) -> Result<(), Failure> {
+    /// The value that `--show` names, in the function of `trace`.
+    fn shown(written: &str, trace: &Trace) -> Result<Shown, Diagnostic> {
+        let (name, line) = written.split_once(':').unwrap_or((written, ""));
+        let map = &trace.probed.map;
+        let line_of = |site: usize| map.sites[site].location.line().to_string();
+        let named: Vec<_> = Shown::choices(map).filter(|(path, ..)| path == name).collect();
+        let lines: Vec<_> = named.iter().map(|&(_, site, _)| line_of(site)).collect();
+        let found = named.iter().rfind(|&&(_, site, _)| line.is_empty() || line_of(site) == line);
+        let Some(&(_, site, leaf)) = found else {
+            let paths = BTreeSet::from_iter(Shown::choices(map).map(|(path, ..)| path));
+            let (function, guess) = (trace.function(), did_you_mean(name, &paths));
+            return Err(match lines.is_empty() {
+                true => Diagnostic::error(format!(
+                    "`{function}` has no scalar or vector `{name}`{guess}"
+                ))
+                .note(format!("it has: {}", Vec::from_iter(paths).join(", "))),
+                false => Diagnostic::error(format!("line {line} does not set `{name}`"))
+                    .note(format!("these do: {}", lines.join(", "))),
+            });
+        };
+        if line.is_empty() && lines.len() > 1 {
+            eprintln!(
+                "This is `{name}` of line {}. `{name}:LINE` chooses among {}.",
+                line_of(site),
+                lines.join(", ")
+            );
+        }
+        Ok(Shown::new(map, site, leaf, None))
+    }
+
+    fn write_picture(&mut self, probe: Probe, report: &Report) -> Result<(), Failure> {
         let Some(path) = &self.arguments.output else { return Ok(()) };
         let mut shown = None;
         if let Some((name, trace)) = self.arguments.show.as_ref().zip(report.trace.as_ref()) {
-            let paths = Shown::choices(&trace.probed.map)
-                .map(|(path, ..)| path)
-                .collect::<std::collections::BTreeSet<_>>();
-            let outlet = match (trace.probed.shown, trace.probed.outlet) {
-                (None, _) => Err(Diagnostic::error(format!(
-                    "`{}` has no scalar or vector `{name}`{}",
-                    trace.function(),
-                    did_you_mean(name, &paths)
-                ))
-                .note(format!("it has: {}", Vec::from_iter(paths).join(", ")))),
-                (_, outlet) => outlet.ok_or_else(|| Diagnostic::error(Trace::NO_OUTLET)),
-            };
+            let (pass, value) = (Some(trace.pass.clone()), Some(Self::shown(name, trace)?));
+            let trace = self.trace(Probe { pass, shown: value, ..probe })?;
+            let outlet = trace.probed.outlet.ok_or_else(|| Diagnostic::error(Trace::NO_OUTLET));
             let Rendering { prepared, renderer, .. } = &mut self.rendering;
             shown = Some(inspect::look(
                 renderer,

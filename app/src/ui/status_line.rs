@@ -16,6 +16,7 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, adapter: &str) {
         (true, Some(_)) => ("Stale: this is the last good picture", theme::ERROR),
         (true, None) => ("No picture yet", theme::ERROR),
         _ if status.is_compiling || status.picture.is_none() => ("Compiling…", theme::WARNING),
+        _ if status.is_drawing => ("Drawing…", theme::WARNING),
         _ => ("Current", theme::GOOD),
     };
     let weak = |text: &str| RichText::new(text).small().weak();

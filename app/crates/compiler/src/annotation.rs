@@ -33,12 +33,25 @@ pub struct Hints {
     pub fixed: bool,
     /// What a uniform's field starts at, as `--set` would take it.
     pub(crate) default: Option<String>,
+    /// By a struct's linked name and a field's, the hints of the fields within the value.
+    pub(crate) fields: std::collections::BTreeMap<(String, String), Hints>,
 }
 
 const ANNOTATIONS: [&str; 7] =
     ["range", "color", "direction", "unit", "choices", "fixed", "default"];
 
 impl Hints {
+    /// Those of a part of a value of this `shape`: a field's own, or else the whole's.
+    pub fn of_part(&self, shape: &Shape, part: &crate::Field) -> Self {
+        let Shape::Struct { name, .. } = shape else { return self.clone() };
+        match self.fields.get(&(name.clone(), part.name.clone())) {
+            Some(own) => {
+                Self { range: own.range.or(self.range), fields: self.fields.clone(), ..own.clone() }
+            }
+            None => self.clone(),
+        }
+    }
+
     /// Reads a comment's text. Also returns what is wrong with its annotations.
     pub(crate) fn parse(comment: &str) -> (Self, Vec<String>) {
         let mut hints = Self::default();

@@ -145,7 +145,7 @@ impl Profiler {
     }
 }
 
-/// The resources behind `views`, and the meshes.
+/// The resources behind `views`, the meshes, and what rays need.
 fn memory<'a>(
     plan: &Plan,
     views: impl Iterator<Item = &'a halflight_plan::View>,
@@ -154,7 +154,10 @@ fn memory<'a>(
     let resources = used.into_iter().map(|index| &plan.resources[index]);
     // History has a second copy, from before the frame.
     let resources = resources.map(|it| (it.name.clone(), it.bytes() << u32::from(it.is_history)));
-    resources.chain(plan.meshes.iter().map(|mesh| (mesh.name.clone(), mesh.bytes()))).collect()
+    let meshes = plan.meshes.iter().map(|mesh| (mesh.name.clone(), mesh.bytes()));
+    let traced = Some(plan.traced()).filter(|meshes| !meshes.is_empty());
+    let rays = traced.map(|meshes| ("(rays)".to_owned(), halflight_plan::traced::bytes(&meshes)));
+    resources.chain(meshes).chain(rays).collect()
 }
 
 /// `1.5 MiB`

@@ -12,7 +12,7 @@ use crate::project::PROJECT_FILE;
 use crate::root::Root;
 use crate::{Presets, Project, ProjectFile};
 
-pub const DEFAULT_SCENE: &str = "cables";
+pub const DEFAULT_SCENE: &str = "outpost";
 pub(crate) const MANIFEST: &str = "scene.toml";
 const BUILT_IN: &str = "builtin:";
 

@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use crate::storage::{Surface, Tools, flat};
 
-const BUFFERS: [Part; 4] = [Part::Nodes, Part::Triangles, Part::Vertices, Part::Surfaces];
+const BUFFERS: [Part; 4] = Part::BUFFERS;
 
 #[derive(Default)]
 pub(crate) struct Rays {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use halflight_compiler::trace::{Invocation, Site};
 use halflight_compiler::{Location, Scalar};
 use halflight_live::inspect::{AtPixel, Look, Table, Trace};
+use halflight_plan::ShaderStage;
 use serde_json::{Value as Json, json};
 
 #[derive(Default)]
@@ -118,13 +119,14 @@ impl Report {
             Json::Object(cells) => {
                 cells.iter().map(|(name, value)| format!("{name} = {}\n", plain(value))).collect()
             }
+            Json::Null => String::new(),
             value => format!("{}\n", plain(&value)),
         };
         if let Some((survey, [x, y])) =
             self.look.as_ref().and_then(|(it, _)| Some((&it.survey, it.survey.first_fault?)))
         {
             text += &format!(
-                "Texels with a NaN: {}. With an infinity: {}. The first is at {x},{y}.\n",
+                "Texels with a NaN: {}. With an infinity: {}. The first of either is at {x},{y}.\n",
                 survey.nan, survey.infinite
             );
         }
@@ -148,7 +150,13 @@ fn trace_text(trace: &Trace) -> String {
     let file = &map.functions[map.function].location.file.name;
     let mut text = format!("\n{} in the pass `{}` ({file})\n", trace.function(), trace.pass);
     if invocations.is_empty() {
-        text += "The pass ran nothing there.\n";
+        text += match trace.probed.stage {
+            ShaderStage::Fragment => "The pass drew nothing there.\n",
+            ShaderStage::Vertex => {
+                "The pass draws no such vertex. Vertices and instances count from 0.\n"
+            }
+            _ => "The pass has no such invocation. They count from 0.\n",
+        };
     }
     for (index, invocation) in invocations.iter().enumerate() {
         if let Some(title) = trace.title(index) {

@@ -25,7 +25,7 @@ impl Editor<'_> {
             Shape::Vector(scalar, size) => (scalar, size),
             _ => return self.text(ui, &shape.to_string()),
         };
-        match (&self.constant.hints.widget, scalar.is_float(), size) {
+        match (&self.part.hints.widget, scalar.is_float(), size) {
             _ if !self.constant.is_editable() => {
                 let numbers: Vec<_> = self
                     .value
@@ -68,7 +68,7 @@ impl Editor<'_> {
     }
 
     fn numbers(&self, ui: &mut Ui, scalar: Scalar) -> Option<Vec<f64>> {
-        let (hints, label) = (&self.constant.hints, self.part.label.as_str());
+        let (hints, label) = (&self.part.hints, self.part.label.as_str());
         let mut chosen = None;
         for (index, rect) in widgets::cells(self.rect, self.value.len()).enumerate() {
             let (id, number, is_changed) =
@@ -151,7 +151,7 @@ impl Editor<'_> {
             max: if default > 1.0 { 2.0 * default } else { 1.0 },
             logarithmic: false,
         };
-        let range = self.constant.hints.range.filter(|_| self.value.len() == 3).unwrap_or(guessed);
+        let range = self.part.hints.range.filter(|_| self.value.len() == 3).unwrap_or(guessed);
         let field = widgets::Number {
             label,
             scalar: Scalar::F32,

@@ -181,7 +181,7 @@ impl ConstantsPanel {
             theme::TEXT_WEAK
         };
         widgets::paint_text(ui, name, Align2::LEFT_CENTER, &part.label, theme::MONO, color);
-        label.on_hover_ui(|ui| tooltip(ui, constant)).context_menu(|ui| {
+        label.on_hover_ui(|ui| tooltip(ui, constant, part)).context_menu(|ui| {
             if ui.button("Copy the name").clicked() {
                 ui.ctx().copy_text(constant.key.clone());
             }
@@ -232,10 +232,10 @@ impl ConstantsPanel {
     }
 }
 
-fn tooltip(ui: &mut Ui, constant: &Constant) {
+fn tooltip(ui: &mut Ui, constant: &Constant, part: &Part) {
     ui.label(RichText::new(&constant.name).font(theme::MONO).color(theme::TEXT_STRONG));
-    if !constant.hints.doc.is_empty() {
-        ui.label(&constant.hints.doc);
+    if !part.hints.doc.is_empty() {
+        ui.label(&part.hints.doc);
     }
     let about = match constant.origin {
         Origin::Derived => "computed from other constants".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use halflight_compiler::{Constant, Shape};
+use halflight_compiler::{Constant, Hints, Shape};
 use halflight_live::Outline;
 use halflight_plan::SceneSwitch;
 
@@ -18,6 +18,7 @@ pub struct Part {
     pub path: String,
     pub label: String,
     pub shape: Shape,
+    pub hints: Hints,
     /// Where its numbers begin among the constant's.
     pub offset: usize,
     pub depth: usize,
@@ -59,6 +60,7 @@ pub fn list<'a>(outline: &'a Outline, filter: &Filter, toggled: &BTreeSet<String
                 path: format!("{title}/{}", constant.key),
                 label: constant.name.clone(),
                 shape: constant.shape.clone(),
+                hints: constant.hints.clone(),
                 offset: 0,
                 depth: 0,
                 is_open: None,
@@ -105,6 +107,7 @@ fn add<'a>(
         .into_iter()
         .enumerate()
     {
+        let hints = part.hints.of_part(&part.shape, &field);
         let label = match part.shape {
             Shape::Vector(..) => "xyzw"[index..=index].to_owned(),
             Shape::Struct { .. } => field.name,
@@ -115,6 +118,7 @@ fn add<'a>(
             path: format!("{}/{label}", part.path),
             label,
             shape: field.shape,
+            hints,
             offset,
             depth: part.depth + 1,
             is_open: None,
@@ -127,7 +131,7 @@ fn add<'a>(
 
 #[cfg(test)]
 mod tests {
-    use halflight_compiler::{Hints, Location, Origin, Scalar, SourceFile};
+    use halflight_compiler::{Location, Origin, Scalar, SourceFile};
 
     use super::*;
 

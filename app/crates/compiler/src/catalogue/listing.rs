@@ -109,7 +109,14 @@ impl Listing {
         mut source: Vec<f64>,
         (location, comment): (Location, String),
     ) {
-        let (hints, mut faults) = Hints::parse(&comment);
+        let (mut hints, mut faults) = Hints::parse(&comment);
+        let types = if shape.scalar().is_none() { self.unit.reach_all([id]) } else { Vec::new() };
+        for ty in types.into_iter().filter(|&ty| self.unit.item(ty).kind == ItemKind::Struct) {
+            let field = |(name, (_, comment)): (_, (_, String))| {
+                ((self.unit.linked_name(ty), name), Hints::parse(&comment).0)
+            };
+            hints.fields.extend(members(&self.unit, ty).into_iter().map(field));
+        }
         if let Some(text) = hints.default.clone().filter(|_| origin == Origin::Uniform) {
             match Given::Text(text).read(shape, &hints) {
                 Ok(numbers) => source = numbers,

@@ -50,6 +50,9 @@ impl Trace {
             Some(_) => ", discarded",
             None if it.is_hidden => ", hidden by the depth test",
             None if all == 1 => return None,
+            None if self.probed.stage == halflight_plan::ShaderStage::Vertex => {
+                return Some(format!("Vertex {} of the {all} with this index", index + 1));
+            }
             None => "",
         };
         Some(format!("Fragment {} of {all}: depth {}{fate}", index + 1, it.depth))
@@ -67,9 +70,14 @@ impl Trace {
         renderer.render_through(prepared, state, probed.record, plan.passes.len())?;
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(&renderer.bytes(probed.record.into())?);
         let mut record = probed.map.read(&words);
-        // A vertex that several triangles share may be shaded again for each.
+        // A vertex that several triangles share may be shaded again for each. Those that differ are
+        // of different primitives.
         if probed.stage == halflight_plan::ShaderStage::Vertex {
-            record.invocations.truncate(1);
+            let mut seen = std::collections::HashSet::new();
+            record.invocations.retain(|it| {
+                let numbers = it.visits.iter().flat_map(|visit| &visit.numbers);
+                seen.insert(Vec::from_iter(numbers.map(|number| number.to_bits())))
+            });
         }
         let test = probed.depth_test.as_ref().filter(|_| !record.invocations.is_empty());
         if let Some((view, is_less)) = test {

@@ -104,6 +104,8 @@ pub struct Status {
     pub playback: Playback,
     /// Whether new code is being compiled.
     pub is_compiling: bool,
+    /// Whether a change is being drawn, where frames are slow enough for that to show.
+    pub is_drawing: bool,
     /// From the last save or change of value to its picture.
     pub reload_time: Option<Duration>,
     pub frame_time: Option<Duration>,

@@ -27,6 +27,8 @@ pub enum Part {
 }
 
 impl Part {
+    pub const BUFFERS: [Self; 4] = [Self::Nodes, Self::Triangles, Self::Vertices, Self::Surfaces];
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Some(match name.strip_prefix("traced_")? {
             "nodes" => Self::Nodes,
@@ -63,6 +65,12 @@ impl Part {
         };
         count as u64 * self.stride().unwrap_or_default()
     }
+}
+
+/// The memory of the meshes' buffers and their atlas. An adapter's own structure comes on top.
+pub fn bytes(meshes: &[&Mesh]) -> u64 {
+    let buffers = meshes.iter().flat_map(|mesh| Part::BUFFERS.map(|part| part.bytes(mesh)));
+    buffers.sum::<u64>() + size_of_val(&*Atlas::new(meshes).texels) as u64
 }
 
 /// Each corner's position, and its index among all traced vertices.

@@ -16,12 +16,18 @@ const SCRUB_SLICE: Duration = Duration::from_millis(250);
 /// How long a picture must be still before it is drawn at full size.
 const STILL: Duration = Duration::from_millis(250);
 
+/// A frame that takes longer than this is announced.
+const SLOW: Duration = Duration::from_millis(300);
+
 impl Player {
     /// A frame that `may_reduce` is drawn at the render scale.
     pub(super) fn draw(&mut self, may_reduce: bool) {
         let shared = self.shared.clone();
         let _turn = shared.turn.lock().unwrap_or_else(PoisonError::into_inner);
         let began = Instant::now();
+        if self.frame_time > SLOW && !self.is_running() {
+            shared.update(|status| status.is_drawing = true);
+        }
         let may_reduce = may_reduce && self.rival.is_none() && !self.inspector.is_open();
         let chosen = self
             .reduced
@@ -86,7 +92,8 @@ impl Player {
             || self.inspector.is_open()
             || playback != last.playback
             || last.frame_error != self.error
-            || last.is_compiling;
+            || last.is_compiling
+            || last.is_drawing;
         let update = if is_news { Shared::update } else { Shared::update_quietly };
         update(&self.shared, |status: &mut Status| {
             status.counts.steps = self.renderer.steps_run();
@@ -101,6 +108,7 @@ impl Player {
                 .or(status.rival_picture.take())
                 .filter(|_| self.rival.is_some());
             status.frame_error.clone_from(&self.error);
+            status.is_drawing = false;
             status.is_compiling &= status.counts.pipelines != self.pipelines;
             status.reload_time = reload.or(status.reload_time);
             status.playback = playback;

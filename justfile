@@ -24,6 +24,10 @@ bench-techniques:
 sweep text="":
     HALFLIGHT_SWEEP="$1" scripts/test --test suite sweep:: -- --nocapture
 
+# Fetch Kodi's Shadertoy shaders and Bevy's, and print how many of each pass
+corpus:
+    scripts/corpus
+
 # Write the files that the tests compare against; look at the changes before you commit them
 bless:
     HALFLIGHT_BLESS=1 scripts/test --test suite docs::

@@ -19,6 +19,8 @@ struct Frame {
     mouse: vec2f,
     /// Where the left button last went down.
     mouse_click: vec2f,
+    /// Where the pointer last was with the left button down.
+    mouse_drag: vec2f,
     /// Which run of a repeated pass this is, and of how many.
     pass_index: u32,
     pass_count: u32,

@@ -89,7 +89,7 @@ fn a_dump_takes_the_place_of_a_bake_or_a_depth_texture() {
     );
     assert_holds(
         &sandbox.fails(&["check", ".", "--asset", "picture=main.wgsl"]),
-        &["not a PNG, JPEG, HDR or EXR"],
+        &["not a PNG, JPEG, HDR, EXR or PCX"],
     );
 }
 

@@ -209,10 +209,12 @@ fn each_built_in_scene_is_captured_in_motion_and_replays_exactly_elsewhere() {
     for scene in Sandbox::new(&[]).json(&["list", "--json"]).as_array().unwrap() {
         let name = scene["name"].as_str().unwrap();
         let sandbox = Sandbox::new(&[("halflight.toml", "lib = 'lib'")]);
-        let tonemap =
-            std::str::from_utf8(halflight_shader_lib::file("halflight/tonemap.wgsl").unwrap())
-                .unwrap();
-        sandbox.write("lib/halflight/tonemap.wgsl", tonemap);
+        // Each scene ends in one of these two.
+        let last = [("tonemap", "aces(radiance"), ("color", "dither(rgb")].map(|(module, head)| {
+            let path = format!("halflight/{module}.wgsl");
+            sandbox.write(&format!("lib/{path}"), halflight_shader_lib::file(&path).unwrap());
+            (format!("lib/{path}"), head)
+        });
         let window = Window::open(&sandbox, &[name, "--size", "320x180"]);
         let is_colourful = |screen: &Pixels<u8>| {
             (402..722).map(|x| screen.at(x, 400)).any(|[r, _, b, _]| r.abs_diff(b) > 30)
@@ -221,13 +223,13 @@ fn each_built_in_scene_is_captured_in_motion_and_replays_exactly_elsewhere() {
         window.until(is_colourful);
         window.drag(VIEWPORT, 30, has_picture);
         window.drag((1150, 104), 30, |_| sandbox.path(".data/halflight/unsaved").exists());
-        sandbox.write(
-            "lib/halflight/tonemap.wgsl",
-            tonemap.replace(
-                "fn aces(radiance: vec3f) -> vec3f {",
-                "fn aces(light: vec3f) -> vec3f { let radiance = light.ggg;",
-            ),
-        );
+        for (path, head) in &last {
+            let (text, (function, color)) = (sandbox.read(path), head.split_once('(').unwrap());
+            let line = text.lines().find(|line| line.starts_with(&format!("fn {head}"))).unwrap();
+            let grey = line.replace(head, &format!("{function}(given"))
+                + &format!("let {color} = given.ggg;");
+            sandbox.edit(path, line, &grey);
+        }
         window.until(|screen| has_picture(screen) && !is_colourful(screen));
         window.input("search --name Halflight windowfocus sleep 0.3 key F12");
         let path = sandbox.path(&format!("captures/{name}-001.zip"));

@@ -13,18 +13,16 @@ pub struct Arguments {
     /// Print the diagnostics as JSON
     #[arg(long)]
     json: bool,
+    /// Fail on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let options = arguments.flags.options();
-    let (mut count, mut diagnostics) = (0, Vec::new());
-    for scene in &arguments.scenes {
-        let (checked, found) = halflight_live::check(scene, &options, &crate::PRESETS);
-        count += checked;
-        diagnostics.extend(found);
-    }
+    let (count, diagnostics) = halflight_live::check(&arguments.scenes, &options, &crate::PRESETS);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     if arguments.json {
         let list: Vec<_> = diagnostics.iter().map(Diagnostic::to_json).collect();
@@ -33,5 +31,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         super::report(&diagnostics);
         eprintln!("Checked: {count}. Errors: {errors}. Warnings: {}.", diagnostics.len() - errors);
     }
-    if errors == 0 { Ok(()) } else { Err(Failure(Vec::new())) }
+    if errors == 0 && (diagnostics.is_empty() || !arguments.deny_warnings) {
+        Ok(())
+    } else {
+        Err(Failure(Vec::new()))
+    }
 }

@@ -6,7 +6,9 @@ mod check;
 mod constants;
 mod diff;
 mod eval;
+mod export;
 mod flags;
+mod init;
 mod library;
 mod list;
 mod new;
@@ -50,6 +52,7 @@ struct Arguments {
 enum Command {
     List(list::Arguments),
     New(new::Arguments),
+    Init(init::Arguments),
     Check(check::Arguments),
     Constants(constants::Arguments),
     Render(render::Arguments),
@@ -64,6 +67,7 @@ enum Command {
     Replay(replay::Arguments),
     Diff(diff::Arguments),
     Test(test::Arguments),
+    Export(export::Arguments),
 }
 
 /// Exits with 0 for success, 1 where a shader, file or value is at fault, and 2 for a wrong call.
@@ -92,6 +96,8 @@ pub fn run() -> ExitCode {
         Some(Command::Replay(arguments)) => replay::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Init(arguments)) => init::run(&arguments),
     };
     result.map_or_else(
         |Failure(diagnostics)| {

@@ -10,7 +10,7 @@ use halflight_project::scaffold::{Contents, templates};
 pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// What to start from: fullscreen (the default), mesh or compute
+    /// What to start from: fullscreen (the default), mesh, compute or shadertoy
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
     /// Copy a scene, with the modules that it uses and its presets, or unpack a capture

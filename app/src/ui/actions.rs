@@ -1,6 +1,7 @@
 //! The one table of actions that the menus, the buttons and the shortcuts share.
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
+use halflight_compiler::export::Target;
 use halflight_live::{Command, Cue, Reference, Status};
 use lucide_icons::Icon;
 
@@ -28,6 +29,7 @@ pub enum Action {
     SavePicture,
     CopyPicture,
     SaveValues,
+    ExportShaders(Target),
     /// Opens a panel of the dock, or closes the dock if it is the open one.
     Show(Tab),
     Palette,
@@ -66,6 +68,11 @@ const TABLE: &[Entry] = &[
     (Action::CopyPicture, "Copy the picture", Icon::Copy, Some((Modifiers::SHIFT, Key::F11))),
     (Action::SavePicture, "Save the picture as PNG", Icon::Image, Some((PLAIN, Key::F11))),
     (Action::SaveValues, "Save the shown target as EXR", Icon::FileImage, None),
+    (Action::ExportShaders(Target::ALL[0]), "Export the shaders as WGSL", Icon::FileCode, None),
+    (Action::ExportShaders(Target::ALL[1]), "Export the shaders as GLSL", Icon::FileCode, None),
+    (Action::ExportShaders(Target::ALL[2]), "Export the shaders as HLSL", Icon::FileCode, None),
+    (Action::ExportShaders(Target::ALL[3]), "Export the shaders as MSL", Icon::FileCode, None),
+    (Action::ExportShaders(Target::ALL[4]), "Export the shaders as SPIR-V", Icon::FileCode, None),
     (Action::Show(Tab::Target), "Inspect a target", Icon::ScanSearch, Some((COMMAND, Key::Num1))),
     (Action::Show(Tab::Trace), "Trace a pixel", Icon::Crosshair, Some((COMMAND, Key::Num2))),
     (Action::Show(Tab::Cost), "See the cost of each pass", Icon::Gauge, Some((COMMAND, Key::Num3))),

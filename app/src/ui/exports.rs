@@ -1,10 +1,11 @@
-//! The menu of screenshots, and the card that follows a capture.
+//! The menu of screenshots and exports, and the card that follows a capture.
 
 use std::sync::Arc;
 
 use eframe::egui::{
     self, Align, Align2, Id, Layout, Popup, PopupCloseBehavior, Rect, RichText, Ui, vec2,
 };
+use halflight_compiler::export::Target;
 use halflight_live::{Command, Export, Taken, Written};
 use halflight_project::capture::Form;
 use lucide_icons::Icon;
@@ -46,13 +47,14 @@ impl Exports {
             Action::SavePicture => Some(Export::Png { size }),
             Action::CopyPicture => Some(Export::Clipboard { size }),
             Action::SaveValues => Some(Export::Exr { size }),
+            Action::ExportShaders(target) => Some(Export::Shaders(target)),
             _ => None,
         }
     }
 
     pub fn buttons(&mut self, ui: &mut Ui, bench: &mut Bench) {
         Action::Capture.button(ui, bench);
-        let button = widgets::icon_button(ui, Icon::Camera, "Screenshot", false);
+        let button = widgets::icon_button(ui, Icon::Camera, "Save and export", false);
         Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             ui.set_width(280.0);
             [Action::SavePicture, Action::CopyPicture, Action::SaveValues]
@@ -66,6 +68,10 @@ impl Exports {
                         .add_enabled(self.has_own_size, egui::DragValue::new(side).range(1..=16384))
                 });
             });
+            ui.separator();
+            Target::ALL
+                .into_iter()
+                .for_each(|target| Action::ExportShaders(target).menu_item(ui, bench));
         });
     }
 

@@ -164,6 +164,9 @@ impl Viewport {
         if mouse.buttons & !self.mouse.buttons & 1 != 0 {
             mouse.click = mouse.position;
         }
+        if mouse.buttons & 1 != 0 {
+            mouse.drag = mouse.position;
+        }
         if std::mem::replace(&mut self.mouse, mouse) != mouse {
             bench.session.cue(Cue::Mouse(mouse));
         }

@@ -16,6 +16,9 @@ use crate::{
 };
 use listing::Listing;
 
+/// The name of a setting that is for all uniforms.
+const EVERY_UNIFORM: &str = "*";
+
 pub(crate) type Listings = Cache<Result<Arc<Listing>, Diagnostic>>;
 
 /// The uniforms, and fields of uniforms, that are filled in without the user: each a key or a bare
@@ -140,7 +143,9 @@ impl Catalogue {
         }
         catalogue.gather(&order);
         for setting in settings {
-            if let Err(message) = catalogue.apply(setting, compiler, sources, shaders) {
+            if let Err(message) = catalogue.apply(setting, compiler, sources, shaders)
+                && setting.layer != Layer::Host
+            {
                 let mut diagnostic = Diagnostic::error(message).at(setting.location.clone());
                 if setting.layer == Layer::Window {
                     diagnostic.severity = crate::Severity::Warning;
@@ -218,6 +223,9 @@ impl Catalogue {
         shaders: &[Shader],
     ) -> Result<(), String> {
         let name = &setting.name;
+        if name == EVERY_UNIFORM {
+            return self.fill_uniforms(setting);
+        }
         let Some(index) = self.position(name)? else {
             let inactive = self.is_inactive(name, compiler, sources, shaders);
             return if inactive { Ok(()) } else { Err(self.unknown(name)) };
@@ -234,8 +242,29 @@ impl Catalogue {
             return Err(format!("`{name}` is marked `@fixed`"));
         }
         constant.value = constant.read(&setting.value).map_err(|why| format!("`{name}`: {why}"))?;
-        if setting.layer == Layer::Manifest {
+        if setting.layer.is_default() {
             constant.default.clone_from(&constant.value);
+        }
+        Ok(())
+    }
+
+    /// Gives a number to each float scalar and vector of the uniforms that has no `@default`.
+    fn fill_uniforms(&mut self, setting: &Setting) -> Result<(), String> {
+        let number = setting.value.read(&Shape::Scalar(crate::Scalar::F32), &Hints::default())?[0];
+        for constant in self
+            .constants
+            .iter_mut()
+            .filter(|it| it.origin == Origin::Uniform && it.hints.default.is_none())
+        {
+            if matches!(constant.shape, Shape::Scalar(scalar) | Shape::Vector(scalar, _) if scalar.is_float())
+            {
+                constant.value.fill(number);
+                constant
+                    .default
+                    .iter_mut()
+                    .filter(|_| setting.layer.is_default())
+                    .for_each(|it| *it = number);
+            }
         }
         Ok(())
     }

@@ -10,7 +10,8 @@ use crate::program::History;
 use crate::trace::Tracing;
 use crate::wgsl::evaluate::Evaluator;
 use crate::wgsl::link::Linked;
-use crate::wgsl::unit::{ItemId, Loader, Unit};
+use crate::wgsl::load::Loader;
+use crate::wgsl::unit::{ItemId, Unit};
 use crate::{Defines, Diagnostic, Location, Mode, Program, Setting, SourceFile, Sources, ir};
 
 /// Results by digest. An entry goes once a whole successful build has not asked for it.
@@ -52,7 +53,7 @@ pub struct Entry {
     pub name: String,
     pub stage: ShaderStage,
     pub location: Location,
-    id: ItemId,
+    pub(crate) id: ItemId,
 }
 
 /// A define that a shader tests.
@@ -97,7 +98,18 @@ impl Shader {
 
     fn reached_functions(&self, entry: &Entry) -> impl Iterator<Item = ItemId> {
         let others = self.unit.reach_all([entry.id]).into_iter().filter(|&id| id != entry.id);
-        others.chain([entry.id]).filter(|&id| self.unit.item(id).is_function())
+        let mut functions: Vec<_> =
+            others.chain([entry.id]).filter(|&id| self.unit.item(id).is_function()).collect();
+        if self.file().is_glsl() {
+            // Only the author's, of which `main` is the one that the entry point is placed at.
+            functions.retain(|&id| {
+                id != entry.id
+                    && !self.unit.name(id).starts_with("halflight_")
+                    && !self.unit.locate(id).span.is_empty()
+            });
+            functions.sort_by_key(|&id| self.unit.locate(id) == entry.location);
+        }
+        functions.into_iter()
     }
 
     /// The keys of the functions that an entry point can reach, and last its own.
@@ -108,6 +120,26 @@ impl Shader {
     /// An entry point and all that it reaches as one text, with the catalogue's values.
     pub fn composed(&self, entry: &Entry, catalogue: &Catalogue) -> String {
         crate::wgsl::composed::composed(&self.unit, entry.id, &catalogue.bound(self).initializers)
+    }
+
+    /// Whether both are one shader under the same defines.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.unit.digest == other.unit.digest
+    }
+
+    /// Of GLSL: the location of each output, by its name.
+    pub fn outputs(&self) -> Option<&BTreeMap<String, u32>> {
+        self.unit.outputs.as_ref()
+    }
+
+    /// The head of each conditional branch in it and its imports, and whether it was taken.
+    pub fn branches(&self) -> impl Iterator<Item = (Location, bool)> {
+        self.unit.modules.iter().flat_map(|module| {
+            module
+                .branches
+                .iter()
+                .map(|(head, is_taken)| (Location::new(&module.scan.file, head.clone()), *is_taken))
+        })
     }
 
     pub fn switches(&self) -> BTreeMap<String, Switch> {
@@ -140,9 +172,10 @@ impl Compiler {
         sources: &mut dyn Sources,
         file: &Arc<SourceFile>,
         defines: &Defines,
+        setup: &crate::Setup,
     ) -> Result<Shader, Diagnostic> {
-        let unit = self.loader.load(sources, file, defines)?;
-        Ok(Shader { unit, identity: crate::digest(&(&file.name, defines)) })
+        let unit = self.loader.load(sources, file, defines, setup)?;
+        Ok(Shader { unit, identity: crate::digest(&(&file.name, defines, setup.stage)) })
     }
 
     /// Lists the values that `shaders` reach, or that are `named` elsewhere, and applies `settings`

@@ -348,7 +348,7 @@ fn finish(
     let (stage, workgroup_size) = (entry.stage, entry.workgroup_size);
     ir::renumber(&mut module, group(stage));
     let info = linked.validate(&module)?;
-    let (inputs, outputs) = reflect::varyings(&module);
+    let (inputs, outputs) = reflect::varyings(&module, &module.entry_points[0].function);
     let bindings = reflect::bindings(&module, &info);
     Ok(Code { key, module, stage, bindings, inputs, outputs, workgroup_size })
 }

@@ -9,10 +9,18 @@ use crate::{Hints, Location, Scalar, Shape, Widget, did_you_mean};
 pub enum Layer {
     /// The scene's manifest. It is part of what a value resets to.
     Manifest,
+    /// The manifest around a lone shader: the same, but a misfit is passed over.
+    Host,
     /// A preset or flag given to a command: a misfit is an error.
     Command,
     /// The window: a misfit is a leftover, which is reported and kept.
     Window,
+}
+
+impl Layer {
+    pub(crate) fn is_default(self) -> bool {
+        matches!(self, Self::Manifest | Self::Host)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

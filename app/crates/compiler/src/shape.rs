@@ -370,7 +370,7 @@ impl Shape {
     }
 
     /// `numbers` as a constant expression.
-    pub(crate) fn expression(&self, numbers: &[f64], typed: bool) -> String {
+    pub fn expression(&self, numbers: &[f64], typed: bool) -> String {
         let mut numbers = numbers.iter().copied();
         self.construct(typed, &mut |scalar| {
             let literal = scalar.literal(numbers.next().unwrap_or_default());

@@ -7,6 +7,7 @@ mod apply;
 pub mod capture;
 mod check;
 mod eval;
+pub mod export;
 pub mod inspect;
 mod job;
 pub mod library;

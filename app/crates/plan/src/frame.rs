@@ -10,8 +10,18 @@ pub struct Mouse {
     pub position: [f32; 2],
     /// Where the left button last went down.
     pub click: [f32; 2],
+    /// Where it last was with the left button down.
+    #[serde(default)]
+    pub drag: [f32; 2],
     /// 1 for left, 2 for right and 4 for middle, added up.
     pub buttons: u32,
+}
+
+impl Mouse {
+    pub(crate) fn moved(self, by: impl Fn(f32) -> f32) -> Self {
+        let [position, click, drag] = [self.position, self.click, self.drag].map(|at| at.map(&by));
+        Self { position, click, drag, ..self }
+    }
 }
 
 /// All that can change a pixel and needs no new [`Plan`].
@@ -40,9 +50,7 @@ impl FrameState {
 
     /// The same state in a viewport that is `scale` times as large.
     pub fn scaled(&self, scale: f32) -> Self {
-        let [position, click] =
-            [self.mouse.position, self.mouse.click].map(|at| at.map(|x| x * scale));
-        Self { mouse: Mouse { position, click, ..self.mouse }, ..*self }
+        Self { mouse: self.mouse.moved(|x| x * scale), ..*self }
     }
 
     /// The same state at the very time of a frame.
@@ -83,10 +91,12 @@ frame_values! {
     Index "index" 1,
     Resolution "resolution" 2,
     TargetSize "target_size" 2,
+    Viewport "viewport" 4,
     PassIndex "pass_index" 1,
     PassCount "pass_count" 1,
     Mouse "mouse" 2,
     MouseClick "mouse_click" 2,
+    MouseDrag "mouse_drag" 2,
     MouseButtons "mouse_buttons" 1,
     CameraPosition "camera_position" 3,
     CameraTarget "camera_target" 3,
@@ -98,13 +108,34 @@ frame_values! {
     ViewFromClip "view_from_clip" 16,
     ClipFromWorld "clip_from_world" 16,
     WorldFromClip "world_from_clip" 16,
+    GlClipFromView "gl_clip_from_view" 16,
+    GlViewFromClip "gl_view_from_clip" 16,
+    GlClipFromWorld "gl_clip_from_world" 16,
+    GlWorldFromClip "gl_world_from_clip" 16,
 }
 
 impl FrameValue {
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    /// The same with clip depth from -1 to 1.
+    pub(crate) fn for_opengl(self) -> Self {
+        Self::ALL
+            .iter()
+            .find(|(_, name, _)| name.strip_prefix("gl_") == Some(self.name()))
+            .map_or(self, |it| it.0)
+    }
+
     fn numbers(self, plan: &Plan, step: &Step, state: &FrameState) -> Vec<f64> {
         let camera = Camera { pose: state.pose.unwrap_or(plan.camera.pose), ..plan.camera };
         let view = || camera.view_from_world();
-        let clip = || camera.clip_from_view(plan.size[0] as f32 / plan.size[1] as f32);
+        let clip = || {
+            let clip = camera.clip_from_view(plan.size[0] as f32 / plan.size[1] as f32);
+            let (scale, shift) = (glam::vec3(1.0, 1.0, 2.0), glam::Vec3::NEG_Z);
+            let to_opengl = glam::Mat4::from_translation(shift) * glam::Mat4::from_scale(scale);
+            if self.name().starts_with("gl_") { to_opengl * clip } else { clip }
+        };
         let floats = |numbers: &[f32]| numbers.iter().copied().map(f64::from).collect();
         let matrix = |matrix: glam::Mat4| floats(&matrix.to_cols_array());
         match self {
@@ -113,6 +144,10 @@ impl FrameValue {
             Self::Index => vec![state.index() as f64],
             Self::Resolution => plan.size.map(f64::from).into(),
             Self::TargetSize => step.target_size.map(f64::from).into(),
+            Self::Viewport => {
+                [[0; 2], step.target_size].concat().into_iter().map(f64::from).collect()
+            }
+            Self::MouseDrag => floats(&state.mouse.drag),
             Self::PassIndex => vec![step.index.into()],
             Self::PassCount => vec![step.count.into()],
             Self::Mouse => floats(&state.mouse.position),
@@ -124,10 +159,12 @@ impl FrameValue {
             Self::CameraFar => floats(&[camera.far]),
             Self::ViewFromWorld => matrix(view()),
             Self::WorldFromView => matrix(view().inverse()),
-            Self::ClipFromView => matrix(clip()),
-            Self::ViewFromClip => matrix(clip().inverse()),
-            Self::ClipFromWorld => matrix(clip() * view()),
-            Self::WorldFromClip => matrix(view().inverse() * clip().inverse()),
+            Self::ClipFromView | Self::GlClipFromView => matrix(clip()),
+            Self::ViewFromClip | Self::GlViewFromClip => matrix(clip().inverse()),
+            Self::ClipFromWorld | Self::GlClipFromWorld => matrix(clip() * view()),
+            Self::WorldFromClip | Self::GlWorldFromClip => {
+                matrix(view().inverse() * clip().inverse())
+            }
         }
     }
 }

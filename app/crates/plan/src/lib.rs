@@ -9,13 +9,15 @@ mod camera;
 mod frame;
 pub mod manifest;
 mod plan;
+mod portability;
 mod probe;
 mod schedule;
 pub mod toml_file;
 pub mod traced;
 
 pub use build::{
-    Abilities, Build, EPILOGUE, Files, Request, SceneSource, SceneSwitch, build, check_module,
+    Abilities, Build, EPILOGUE, Exported, Files, Request, SceneSource, SceneSwitch, UNTESTED,
+    build, check_module, table,
 };
 pub use camera::{Camera, CameraKind, Pose};
 pub use frame::{Fill, FrameState, FrameValue, Mouse, Saved, SavedHistory};

@@ -97,6 +97,13 @@ pub struct Texture {
     pub initial: [f64; 4],
     /// Takes the place of `initial`. With whether its colours are to be decoded from sRGB.
     pub image: Option<(Arc<Image>, bool)>,
+    /// Whether its numbers are sRGB already, and so are shown as they are.
+    pub is_encoded: bool,
+}
+
+/// WebGPU's name for it.
+pub fn format_name(format: wgt::TextureFormat) -> String {
+    serde_json::to_value(format).unwrap_or_default().as_str().unwrap_or_default().to_owned()
 }
 
 impl Layout {
@@ -119,10 +126,8 @@ impl Layout {
             .sum()
     }
 
-    /// WebGPU's name for the format.
     pub fn format_name(&self) -> String {
-        let name = serde_json::to_value(self.format).unwrap_or_default();
-        name.as_str().unwrap_or_default().to_owned()
+        format_name(self.format)
     }
 }
 
@@ -194,6 +199,12 @@ pub struct Sampler {
     pub compare: Option<wgt::CompareFunction>,
     /// 0 and 1 both mean none.
     pub anisotropy: u16,
+}
+
+impl Sampler {
+    pub fn filters(&self) -> bool {
+        self.filter == Filter::Linear || self.mip_filter == Filter::Linear
+    }
 }
 
 /// What is bound to one variable.
@@ -376,9 +387,8 @@ impl Plan {
         let mut pose = state.pose.unwrap_or(self.camera.pose);
         (pose.position, pose.target) =
             (pose.position.map(|x| x + 1.0), pose.target.map(|x| x + 1.0));
-        let [position, click] =
-            [state.mouse.position, state.mouse.click].map(|at| at.map(|x| x + 1.0));
-        let mouse = crate::Mouse { position, click, buttons: state.mouse.buttons ^ 1 };
+        let mouse =
+            crate::Mouse { buttons: state.mouse.buttons ^ 1, ..state.mouse.moved(|x| x + 1.0) };
         FrameState { pose: Some(pose), mouse, ..state.at_index(state.index() + 1) }
     }
 
@@ -390,7 +400,12 @@ impl Plan {
     }
 
     pub fn reads_mouse(&self) -> bool {
-        self.reads(&[FrameValue::Mouse, FrameValue::MouseClick, FrameValue::MouseButtons])
+        self.reads(&[
+            FrameValue::Mouse,
+            FrameValue::MouseClick,
+            FrameValue::MouseDrag,
+            FrameValue::MouseButtons,
+        ])
     }
 
     fn reads(&self, values: &[FrameValue]) -> bool {

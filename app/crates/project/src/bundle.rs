@@ -25,6 +25,7 @@ pub(crate) struct RecordedFile {
 pub struct Record {
     pub(crate) roots: Vec<Root>,
     pub(crate) entry: String,
+    pub(crate) host: Option<(usize, String)>,
     pub(crate) files: Vec<RecordedFile>,
     /// Each model's path, then those of the files that it refers to.
     pub(crate) models: Vec<Vec<String>>,
@@ -37,6 +38,9 @@ pub struct Bundle {
     pub roots: Vec<String>,
     /// The manifest, or the one shader, within the first root.
     pub entry: String,
+    /// The project's manifest for one shader: its root, and its path within that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<(usize, String)>,
     #[serde(skip)]
     pub files: Files,
 }
@@ -71,7 +75,11 @@ impl Record {
         };
         let mount = |(index, root): (usize, &Root)| match root {
             Root::Disk(folder) => {
-                in_project(folder).unwrap_or_else(|| format!("outside/folder{index}").into())
+                // A crate's name is part of its WESL modules' paths.
+                let neutral = PathBuf::from(format!("outside/folder{index}"));
+                let in_crate = crate::root::package(folder)
+                    .map(|(_, sources, rest)| neutral.join(sources).join(rest));
+                in_project(folder).or(in_crate).unwrap_or(neutral)
             }
             Root::Embedded(folder) => Path::new("builtin").join(folder),
             Root::Captured(_, folder) => folder.into(),
@@ -129,7 +137,8 @@ impl Record {
         assets.values_mut().for_each(|asset| *asset = relative(asset));
         let files = read().map(|(file, bytes)| {
             let text = std::str::from_utf8(bytes).ok().filter(|_| {
-                has_extension(&file.path, &["wgsl", "toml", "mtl", "obj", "gltf"])
+                (has_extension(&file.path, &["toml", "mtl", "obj", "gltf"])
+                    || halflight_compiler::Language::of(&file.path).is_some())
                     && !moved.is_empty()
             });
             (
@@ -137,6 +146,11 @@ impl Record {
                 text.map_or_else(|| bytes.clone(), |text| relative(text).into_bytes().into()),
             )
         });
-        Bundle { files: Arc::new(files.collect()), entry: self.entry.clone(), roots: roots.clone() }
+        Bundle {
+            files: Arc::new(files.collect()),
+            entry: self.entry.clone(),
+            host: self.host.clone(),
+            roots: roots.clone(),
+        }
     }
 }

@@ -12,6 +12,7 @@ pub mod recent;
 mod root;
 pub mod scaffold;
 mod scene;
+pub mod setup;
 mod snapshot;
 mod write;
 

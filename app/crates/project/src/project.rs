@@ -11,11 +11,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::paths::tidy;
-use crate::root::{read_file, source_file};
+use crate::root::{Root, read_file, source_file};
 use crate::scene::MANIFEST;
 
 pub const PROJECT_FILE: &str = "halflight.toml";
 const VERSION: i64 = 1;
+const HOST: &str = "host.toml";
 
 /// A Halflight project. Paths count from this file's folder.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -39,6 +40,12 @@ pub struct ProjectFile {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, DefineSchema>")]
     pub defines: Defines,
+    /// Sets of defines, by name, that `halflight check` compiles every scene and module under.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, BTreeMap<String, DefineSchema>>")]
+    pub variants: BTreeMap<String, Defines>,
+    /// What draws a shader that has no manifest: `bevy`, or a manifest in which `shader = "*"` is that shader.
+    pub host: Option<String>,
     /// Frames to a second. By default, 60.
     pub fps: Option<f64>,
     /// How many loop iterations one invocation may run, whatever a manifest says.
@@ -98,13 +105,40 @@ impl Project {
         Ok(Self { folder: fallback.to_owned(), marker: None, settings: ProjectFile::default() })
     }
 
+    /// The project of the files in `folder`: the one that holds them, or else the current folder's if
+    /// they lie among its import folders.
+    pub fn of_files(folder: &Path) -> Result<Self, Diagnostic> {
+        let own = Self::find(folder, folder)?;
+        let imports_them =
+            |it: &Self| it.settings.lib.0.iter().any(|root| folder.starts_with(it.path(root)));
+        let here =
+            || Self::find(&crate::absolute(Path::new(".")), folder).ok().filter(imports_them);
+        Ok(if own.marker.is_some() { own } else { here().unwrap_or(own) })
+    }
+
+    /// `~/` is the user's home.
     pub fn path(&self, relative: &str) -> PathBuf {
-        tidy(&self.folder.join(relative))
+        let in_home = relative.strip_prefix("~/").zip(dirs::home_dir());
+        tidy(&in_home.map_or_else(|| self.folder.join(relative), |(rest, home)| home.join(rest)))
     }
 
     /// Whether the file at `path` really lies in the project, and is not just linked into it.
     pub fn holds(&self, path: &Path) -> bool {
         path.starts_with(self.folder.canonicalize().as_ref().unwrap_or(&self.folder))
+    }
+
+    /// The folder and the manifest of a host: a built-in one by its name, or a file.
+    pub(crate) fn host(&self, host: &str) -> Result<(Root, String), Diagnostic> {
+        let path = self.path(host);
+        if halflight_shader_lib::file(&format!("hosts/{host}/{HOST}")).is_some() {
+            return Ok((Root::Embedded(format!("hosts/{host}")), HOST.to_owned()));
+        }
+        let name = path.file_name().filter(|_| path.is_file()).ok_or_else(|| {
+            Diagnostic::error(format!(
+                "in {PROJECT_FILE}, `host` is `{host}`, which is neither a file nor a built-in host"
+            ))
+        })?;
+        Ok((Root::Disk(path.with_file_name("")), name.to_string_lossy().into_owned()))
     }
 
     pub fn captures(&self) -> PathBuf {

@@ -5,9 +5,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use halflight_compiler::{SourceFile, declared_import_path};
+use halflight_compiler::{Language, SourceFile, declared_import_path};
 
-use crate::paths::{display, has_extension, portable, tidy};
+use crate::paths::{display, portable, tidy};
 
 /// The largest file of any kind that is read.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -84,6 +84,39 @@ pub fn module_path(relative: &str) -> String {
     portable(&Path::new(relative).with_extension("")).trim_start_matches("../").replace('/', "::")
 }
 
+/// Whether a file can be found by an import path.
+pub fn is_importable(path: impl AsRef<Path>) -> bool {
+    matches!(Language::of(path), Some(Language::Wgsl | Language::Wesl))
+}
+
+/// The name of the crate whose sources hold `place`, its folder, and the way on from its `src`. A
+/// crate is `NAME-VERSION`, as cargo unpacks it, or `crates/NAME`.
+pub fn package(place: &Path) -> Option<(String, PathBuf, &Path)> {
+    place.ancestors().filter(|folder| folder.ends_with("src")).find_map(|sources| {
+        let (folder, above) =
+            (sources.parent()?.file_name()?.to_str()?, sources.parent()?.parent()?);
+        let is_version = |&(at, _): &(usize, _)| {
+            folder[at + 1..].split('.').take(2).filter(|part| part.parse::<u32>().is_ok()).count()
+                == 2
+        };
+        let (name, kept) = match folder.match_indices('-').find(is_version) {
+            Some((at, _)) => (&folder[..at], above),
+            None => (folder, above.parent().filter(|_| above.ends_with("crates"))?),
+        };
+        Some((
+            name.replace('-', "_"),
+            sources.strip_prefix(kept).ok()?.to_owned(),
+            place.strip_prefix(sources).ok()?,
+        ))
+    })
+}
+
+/// The import path of a WESL file in a crate.
+pub fn package_path(place: &Path) -> Option<String> {
+    let (name, _, rest) = package(place).filter(|_| Language::of(place) == Some(Language::Wesl))?;
+    Some(format!("{name}::{}", module_path(&portable(rest))))
+}
+
 impl Root {
     /// Where the file is: on disk, among the embedded files, or within the capture.
     pub fn place(&self, relative: &str) -> PathBuf {
@@ -118,8 +151,8 @@ impl Root {
         }
     }
 
-    /// Searches the nearest folders first, and stops after `budget` entries.
-    pub fn index(&self, mut budget: usize) -> Index {
+    /// Lists the shaders without reading them: the nearest folders first, and up to `budget` entries.
+    pub fn shaders(&self, mut budget: usize) -> Index {
         let mut index = Index { is_complete: true, ..Index::default() };
         match self {
             Self::Embedded(folder) if folder.is_empty() => {
@@ -167,13 +200,20 @@ impl Root {
                 index.is_complete = budget > 0;
             }
         }
-        index.paths.retain(|path| has_extension(path, &["wgsl"]));
-        for path in &index.paths {
+        index.paths.retain(|path| Language::of(path).is_some());
+        index
+    }
+
+    pub fn index(&self, budget: usize) -> Index {
+        let mut index = self.shaders(budget);
+        for path in index.paths.iter().filter(|path| is_importable(path)) {
             let bytes = self.read(path).ok().flatten().unwrap_or_default();
             if let Some(declared) = declared_import_path(&String::from_utf8_lossy(&bytes)) {
                 index.declared.entry(declared).or_insert_with(|| path.clone());
             }
-            index.placed.entry(module_path(path)).or_insert_with(|| path.clone());
+            for module in package_path(&self.place(path)).into_iter().chain([module_path(path)]) {
+                index.placed.entry(module).or_insert_with(|| path.clone());
+            }
         }
         index
     }

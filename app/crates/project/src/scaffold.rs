@@ -56,9 +56,19 @@ impl Contents {
             |sources| sources.bundle.clone(),
         );
         // The scene's files go at the top and all others under `lib/`, unless paths lead between them.
+        let is_from_above = |file: &crate::bundle::RecordedFile| {
+            let (own, root) = (record.roots[0].place(""), &record.roots[file.root]);
+            own != root.place("")
+                && own.starts_with(root.place(""))
+                && root.place(&file.path).starts_with(&own)
+        };
         let is_flat = !record.files.iter().any(|file| {
             file.contents.is_some()
-                && (file.path.starts_with("../") || Path::new(&file.path).is_absolute())
+                && (file.path.starts_with("../")
+                    || Path::new(&file.path).is_absolute()
+                    || is_from_above(file)
+                    || crate::root::package_path(&record.roots[file.root].place(&file.path))
+                        .is_some())
         });
         let place = |path: &str| {
             let within = |root: &String| Path::new(path).strip_prefix(root).ok().map(portable);
@@ -84,12 +94,7 @@ impl Contents {
                 .filter(|(path, _)| !is_host(path))
                 .map(|(path, bytes)| (place(path), bytes.to_vec())),
         );
-        contents.describe(
-            scene,
-            &bundle,
-            &place(&format!("{}/{}", bundle.roots[0], bundle.entry)),
-            is_flat,
-        );
+        contents.describe(scene, &bundle, place, is_flat);
 
         if let Some((capture, sources)) = scene.capture.as_ref().zip(sources) {
             let mut values = sources.values.clone();
@@ -129,7 +134,13 @@ impl Contents {
         Ok(contents)
     }
 
-    fn describe(&mut self, scene: &Scene, bundle: &Bundle, entry: &str, is_flat: bool) {
+    fn describe(
+        &mut self,
+        scene: &Scene,
+        bundle: &Bundle,
+        place: impl Fn(&str) -> String,
+        is_flat: bool,
+    ) {
         let libraries = if is_flat { vec![LIBRARY.to_owned()] } else { bundle.roots[1..].to_vec() };
         let is_used =
             |root: &String| self.files.keys().any(|path| Path::new(path).starts_with(root));
@@ -142,7 +153,15 @@ impl Contents {
         let loop_budget =
             capture.and_then(|capture| capture.values()?.loop_budget).or(project.loop_budget);
         let defines = &project.defines;
+        let host = bundle.host.as_ref().map(|(root, manifest)| {
+            match bundle.roots[*root].split_once("builtin/hosts/") {
+                Some((_, name)) => name.to_owned(),
+                None => place(&format!("{}/{manifest}", bundle.roots[*root])),
+            }
+        });
+        let entry = place(&format!("{}/{}", bundle.roots[0], bundle.entry));
         let entries = [
+            ("host", host.map(Into::into)),
             ("scene", (entry != MANIFEST).then(|| entry.into())),
             ("lib", (!libraries.is_empty()).then(|| libraries.into())),
             ("fps", fps.map(Into::into)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use halflight_compiler::{Diagnostic, did_you_mean};
+use halflight_compiler::{Diagnostic, Language, did_you_mean};
 
 use crate::capture::{Capture, Sources};
 use crate::paths::{absolute, data_folder, display, has_extension, portable};
@@ -35,6 +35,8 @@ pub struct Scene {
     pub(crate) roots: Vec<Root>,
     /// The manifest, or the one shader, within the first root.
     pub(crate) entry: String,
+    /// The project's manifest for one shader: its root, and its path within that.
+    pub(crate) host: Option<(usize, String)>,
 }
 
 /// The built-in scenes, or the templates.
@@ -165,19 +167,19 @@ impl Scene {
                 display(&file.with_file_name(""))
             )));
         }
-        if !has_extension(&file, &["toml", "wgsl"]) {
+        if !has_extension(&file, &["toml"]) && Language::of(&file).is_none() {
             let advice = if crate::is_model(&file) {
                 "; to draw a model with a shader, give `--asset model=FILE`"
             } else {
                 ""
             };
             return Err(Diagnostic::error(format!(
-                "{} is neither a `.wgsl` shader, a `.toml` manifest nor a `.zip` capture{advice}",
+                "{} is neither a shader (`.wgsl`, `.wesl`, `.glsl` or `.frag`), a `.toml` manifest nor a `.zip` capture{advice}",
                 display(&file)
             )));
         }
         let folder = file.parent().unwrap_or(&file).to_owned();
-        let project = Project::find(&folder, &folder)?;
+        let project = Project::of_files(&folder)?;
         let entry = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = preset_folder_name(&project, &file);
         let default_preset =
@@ -216,20 +218,21 @@ impl Scene {
                 .map(|folder| Root::Captured(bundle.files.clone(), folder.clone()))
                 .collect(),
             entry: bundle.entry.clone(),
+            host: bundle.host.clone(),
         }
     }
 
     /// A scene with no passes, in which imports resolve as they would for a shader in `folder`.
     pub fn empty(folder: &Path, libraries: &[PathBuf]) -> Result<Self, Diagnostic> {
         let folder = absolute(folder);
-        let project = Project::find(&folder, &folder)?;
+        let project = Project::of_files(&folder)?;
         Self::new(String::new(), String::new(), Root::Disk(folder), "", project, libraries)
     }
 
     /// The manifests and the shaders at or below `folder`.
     pub fn search(folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let folder = absolute(folder);
-        let index = Root::Disk(folder.clone()).index(usize::MAX);
+        let index = Root::Disk(folder.clone()).shaders(usize::MAX);
         let manifests =
             index.folders.iter().map(|folder| folder.join(MANIFEST)).filter(|path| path.is_file());
         (manifests.collect(), index.paths.iter().map(|path| folder.join(path)).collect())
@@ -253,11 +256,14 @@ impl Scene {
             .iter()
             .map(|folder| absolute(folder))
             .chain(project.settings.lib.0.iter().map(|folder| project.path(folder)));
-        let roots = [own]
-            .into_iter()
-            .chain(folders.map(Root::Disk))
-            .chain([Root::Embedded(String::new())])
-            .collect();
+        let mut roots: Vec<_> = [own].into_iter().chain(folders.map(Root::Disk)).collect();
+        let host = project.settings.host.as_ref().map(|host| project.host(host)).transpose()?.map(
+            |(root, manifest)| {
+                roots.push(root);
+                (roots.len() - 1, manifest)
+            },
+        );
+        roots.push(Root::Embedded(String::new()));
         let folder =
             project.path(project.settings.presets.as_deref().unwrap_or("presets")).join(&name);
         let presets = Presets { folder, project: project.folder.clone(), shipped: None };
@@ -270,6 +276,7 @@ impl Scene {
             capture: None,
             roots,
             entry: entry.to_owned(),
+            host,
         })
     }
 
@@ -298,7 +305,10 @@ fn preset_folder_name(project: &Project, file: &Path) -> String {
         return name.clone();
     }
     let has_own_scene = project.folder.join(MANIFEST).is_file();
-    let relative = |path: &Path| portable(path.strip_prefix(&project.folder).unwrap_or(path));
+    let relative = |path: &Path| match path.strip_prefix(&project.folder) {
+        Ok(within) => portable(within),
+        Err(_) => format!("outside/{:08x}", halflight_compiler::digest(path) >> 32),
+    };
     let is_taken = |name: &String| {
         listed.contains_key(name) || has_own_scene && *name == project.own_scene_name()
     };

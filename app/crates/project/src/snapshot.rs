@@ -10,8 +10,8 @@ use halflight_plan::manifest::BuiltInShape;
 use halflight_plan::{Files, SceneSource};
 
 use crate::bundle::{Record, RecordedFile};
-use crate::paths::{common_folder, has_extension, portable, sibling, tidy};
-use crate::root::{Index, Root, module_path, source_file};
+use crate::paths::{common_folder, portable, sibling, tidy};
+use crate::root::{Index, Root, is_importable, module_path, package, package_path, source_file};
 use crate::{Scene, images, model};
 
 /// How many entries of a folder tree are searched for a `#define_import_path`: at first, and when
@@ -60,6 +60,7 @@ pub struct Snapshot {
     roots: Vec<Root>,
     entry: String,
     is_lone: bool,
+    host: Option<Key>,
     /// The absolute paths among the present build's assets.
     given: BTreeSet<String>,
     entries: BTreeMap<Key, Entry>,
@@ -84,6 +85,7 @@ impl Snapshot {
             roots: scene.roots.clone(),
             entry: scene.entry.clone(),
             is_lone: scene.is_lone(),
+            host: scene.host.clone(),
             given: BTreeSet::new(),
             entries: BTreeMap::new(),
             homes: HashMap::new(),
@@ -117,8 +119,10 @@ impl Snapshot {
             Some(_) => "hosts/image.toml",
             None => "hosts/empty.toml",
         };
-        let manifest =
-            self.required((self.roots.len() - 1, host.to_owned())).map_err(Diagnostic::error)?;
+        let own = self.host.clone().filter(|_| file.is_some());
+        let manifest = self
+            .required(own.unwrap_or((self.roots.len() - 1, host.to_owned())))
+            .map_err(Diagnostic::error)?;
         Ok(SceneSource { manifest, guest: file, epilogue: None })
     }
 
@@ -193,7 +197,8 @@ impl Snapshot {
             .min_by_key(|(relative, _)| relative.len());
         let (relative, root) = innermost.unwrap_or((key.1.clone(), key.0));
         let name = self.roots[key.0].name(&key.1);
-        let file = source_file(&name, &module_path(&relative), root == 0, &bytes)?;
+        let module = package_path(&place).unwrap_or_else(|| module_path(&relative));
+        let file = source_file(&name, &module, root == 0, &bytes)?;
         self.homes.insert(name, key.clone());
         Ok(Some(self.entry(key).text.insert(file).clone()))
     }
@@ -225,10 +230,13 @@ impl Snapshot {
     }
 
     fn module(&mut self, module: &str) -> Result<Option<Arc<SourceFile>>, String> {
-        let path = format!("{}.wgsl", module.replace("::", "/"));
+        let [path, wesl] =
+            ["wgsl", "wesl"].map(|extension| format!("{}.{extension}", module.replace("::", "/")));
         for budget in [QUICK_SEARCH, FULL_SEARCH] {
             for root in 0..self.roots.len() {
-                let found = self.text(&(root, path.clone()))?;
+                let found = self.text(&(root, path.clone())).transpose();
+                let found =
+                    found.or_else(|| self.text(&(root, wesl.clone())).transpose()).transpose()?;
                 let Some(file) = found
                     .map_or_else(|| self.declaring(root, module, budget), |file| Ok(Some(file)))?
                 else {
@@ -268,8 +276,8 @@ impl Snapshot {
                 *new = old;
                 continue;
             }
-            must_search |= has_extension(&key.1, &["wgsl"])
-                && declared(&new.contents) != declared(&old.contents);
+            must_search |=
+                is_importable(&key.1) && declared(&new.contents) != declared(&old.contents);
             differs = true;
             self.forget_decoded(&key);
         }
@@ -279,7 +287,7 @@ impl Snapshot {
             self.indexes.iter().flatten().any(|(index, _)| index.folders.contains(path))
         };
         must_search |= changed.iter().any(|path| {
-            path.is_dir() || is_indexed(path) || has_extension(path, &["wgsl"]) && !is_known(path)
+            path.is_dir() || is_indexed(path) || is_importable(path) && !is_known(path)
         });
         if must_search {
             self.indexes.fill_with(|| None);
@@ -332,6 +340,7 @@ impl Snapshot {
         Record {
             roots: self.roots.clone(),
             entry: self.entry.clone(),
+            host: self.host.clone(),
             files: asked.map(file).collect(),
             models: self.models.values().map(of_model).collect(),
         }
@@ -377,7 +386,7 @@ impl Snapshot {
 
     /// An asset and the files that it refers to, under a folder that is named for their contents.
     /// Gives the asset's own place there, and all the files.
-    pub(crate) fn copy_of_asset(&mut self, asset: &str) -> Result<(PathBuf, Copies), Diagnostic> {
+    pub fn copy_of_asset(&mut self, asset: &str) -> Result<(PathBuf, Copies), Diagnostic> {
         let keys = match crate::is_model(asset) {
             true => self.model(asset).map(|_| self.models[asset].from.clone()),
             false => self.image(asset).map(|_| self.images[asset].from.clone()),
@@ -440,11 +449,22 @@ impl Sources for Snapshot {
         import: &Import,
         importer: Option<&SourceFile>,
     ) -> Result<Option<Arc<SourceFile>>, String> {
+        let home = importer.and_then(|importer| self.homes.get(&importer.name));
         let path = match import {
-            Import::Module(module) => return self.module(module),
+            Import::Module(module) => {
+                // WESL's `package` is the importer's crate, or else any of the roots.
+                let place =
+                    home.map(|(root, path)| self.roots[*root].place(path)).unwrap_or_default();
+                let rest =
+                    module.strip_prefix("package::").or((module == "package").then_some(module));
+                let within = |rest| package(&place).map(|(name, ..)| format!("{name}::{rest}"));
+                let in_crate =
+                    rest.and_then(within).map(|module| self.module(&module)).transpose()?.flatten();
+                return in_crate
+                    .map_or_else(|| self.module(rest.unwrap_or(module)), |file| Ok(Some(file)));
+            }
             Import::File(path) => path,
         };
-        let home = importer.and_then(|importer| self.homes.get(&importer.name));
         let beside = home.map(|(root, importer)| (*root, sibling(importer, path)));
         for key in beside
             .into_iter()

@@ -18,7 +18,7 @@ pub(crate) enum Conversion {
     /// Into the next mip.
     Average,
     /// To sRGB bytes. One channel shows as grey, and integers as fractions of 255.
-    Display { alpha: bool },
+    Display { alpha: bool, is_encoded: bool },
 }
 
 /// One layer of one mip.
@@ -92,7 +92,7 @@ impl Variant {
             Conversion::Upload { srgb: true } => "decode_srgb(nearest(at.xy))".to_owned(),
             Conversion::Upload { .. } if to == "f32" => "nearest(at.xy)".to_owned(),
             Conversion::Upload { .. } => "round(nearest(at.xy) * parameters.gain)".to_owned(),
-            Conversion::Display { alpha } => {
+            Conversion::Display { alpha, is_encoded } => {
                 let is_grey =
                     self.source.components() == 1 || self.source.is_depth_stencil_format();
                 let channels = if is_grey { "rrr" } else { "rgb" };
@@ -103,7 +103,7 @@ impl Variant {
                 };
                 let texel = format!("vec4f(vec3f(nearest(at.xy).{channels}), {alpha})");
                 if from == "f32" {
-                    format!("encode_srgb({texel})")
+                    format!("{}({texel})", if is_encoded { "to_bytes" } else { "encode_srgb" })
                 } else {
                     format!("{texel} / 255.0")
                 }

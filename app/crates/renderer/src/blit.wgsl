@@ -44,8 +44,12 @@ fn decode_srgb(c: vec4f) -> vec4f {
 }
 
 // Rounds here rather than in the target's store, so that adapters agree. NaN shows as black.
+fn to_bytes(c: vec4f) -> vec4f {
+    return round(255.0 * select(vec4f(), min(c, vec4f(1.0)), c > vec4f())) / 255.0;
+}
+
 fn encode_srgb(linear: vec4f) -> vec4f {
     let c = select(vec4f(), min(linear, vec4f(1.0)), linear > vec4f());
     let curve = 1.055 * pow(c.rgb, vec3f(1.0 / 2.4)) - 0.055;
-    return round(255.0 * vec4f(select(curve, c.rgb * 12.92, c.rgb <= vec3f(0.0031308)), c.a)) / 255.0;
+    return to_bytes(vec4f(select(curve, c.rgb * 12.92, c.rgb <= vec3f(0.0031308)), c.a));
 }

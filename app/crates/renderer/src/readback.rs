@@ -96,15 +96,12 @@ impl Reader {
         tools: &mut Tools,
         storage: &Storage,
         region: Region,
-        alpha: bool,
+        display: Conversion,
     ) -> Result<Picture, Error> {
-        let (size, bytes) = self.convert(
-            tools,
-            storage,
-            (region, Window::Whole),
-            Conversion::Display { alpha },
-            |_| TextureFormat::Rgba8Unorm,
-        )?;
+        let (size, bytes) =
+            self.convert(tools, storage, (region, Window::Whole), display, |_| {
+                TextureFormat::Rgba8Unorm
+            })?;
         Ok(Picture { size, bytes })
     }
 

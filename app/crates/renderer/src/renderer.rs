@@ -12,7 +12,7 @@ use halflight_compiler::{Overrun, digest};
 use halflight_plan::{FrameState, Plan, Resource, Sampler, Schedule};
 use wgpu::BufferUsages;
 
-use crate::blit::Blitter;
+use crate::blit::{Blitter, Conversion};
 use crate::encode::{Bindings, Encoding, bindings_key};
 use crate::meshes::Meshes;
 use crate::readback::{Reader, Texels, Window};
@@ -175,15 +175,21 @@ impl Renderer {
         })
     }
 
-    /// Changes whenever the resource's contents do.
+    /// Changes whenever the resource's picture does.
     pub fn signature(&self, resource: usize) -> Option<u64> {
-        self.held.get(resource)?.signature
+        let is_encoded =
+            self.prepared.as_ref()?.plan.resources.get(resource)?.texture().map(|it| it.is_encoded);
+        self.held.get(resource)?.signature.map(|contents| digest(&(contents, is_encoded)))
     }
 
     /// A rendered texture as the viewport shows it. It is opaque unless `alpha` is asked for.
     pub fn picture(&mut self, region: Region, alpha: bool) -> Result<Picture, Error> {
+        let texture =
+            self.prepared.as_ref().and_then(|it| it.plan.resources[region.resource].texture());
+        let display =
+            Conversion::Display { alpha, is_encoded: texture.is_some_and(|it| it.is_encoded) };
         self.read(region.resource, |reader, tools, storage| {
-            reader.picture(tools, storage, region, alpha)
+            reader.picture(tools, storage, region, display)
         })
     }
 

@@ -51,7 +51,7 @@ pub(super) fn children(statement: &Statement) -> Vec<&Block> {
     }
 }
 
-pub(super) fn children_mut(statement: &mut Statement) -> Vec<&mut Block> {
+pub(crate) fn children_mut(statement: &mut Statement) -> Vec<&mut Block> {
     match statement {
         Statement::Block(block) => vec![block],
         Statement::If { accept, reject, .. } => vec![accept, reject],

@@ -27,7 +27,7 @@ fn support(module: &Module, name: &str) -> Handle<Function> {
 }
 
 /// The author's functions, with the entry point last.
-fn functions_mut(module: &mut Module) -> impl Iterator<Item = &mut Function> {
+pub fn functions_mut(module: &mut Module) -> impl Iterator<Item = &mut Function> {
     let functions = module.functions.iter_mut().map(|(_, function)| function);
     let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     functions.filter(|function| !is_support(&function.name)).chain(entries)
@@ -67,6 +67,36 @@ pub fn size_words(module: &mut Module, words: usize) {
         ty.name = Some("HalflightWordsInUse".to_owned());
         module.types.replace(handle, ty);
     }
+}
+
+/// Drops all that the entry points do not use; or with none, all that no named function does.
+pub fn keep_what_is_used(module: &mut Module) {
+    let is_library = module.entry_points.is_empty();
+    if is_library {
+        // Only an entry point keeps anything alive, and this one is never validated.
+        let named = module.functions.iter().filter(|(_, function)| function.name.is_some());
+        let body = Block::from_vec(named.map(|(handle, _)| call(handle)).collect());
+        let mut holder = empty_entry();
+        holder.function.body = body;
+        let constants = module.constants.iter().filter(|(_, constant)| constant.name.is_some());
+        for (handle, constant) in constants {
+            let used =
+                holder.function.expressions.append(Expression::Constant(handle), Span::UNDEFINED);
+            holder
+                .function
+                .named_expressions
+                .insert(used, constant.name.clone().unwrap_or_default());
+        }
+        module.entry_points.push(holder);
+    }
+    naga::compact::compact(module, naga::compact::KeepUnused::No);
+    module.entry_points.retain(|_| !is_library);
+}
+
+/// A fragment entry that does nothing.
+pub fn empty_entry() -> naga::EntryPoint {
+    let module = naga::front::wgsl::parse_str("@fragment fn main() {}");
+    module.expect("this is valid").entry_points.remove(0)
 }
 
 /// Gives every resource a binding of its own in `group`, whatever the sources said.

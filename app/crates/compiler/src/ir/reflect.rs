@@ -64,6 +64,17 @@ pub struct Varying {
     pub components: usize,
 }
 
+impl Varying {
+    pub fn shape(&self) -> Shape {
+        let scalar = self.scalar.unwrap_or(Scalar::F32);
+        if self.components == 1 {
+            Shape::Scalar(scalar)
+        } else {
+            Shape::Vector(scalar, self.components)
+        }
+    }
+}
+
 /// The resources that the module's one entry point uses.
 pub fn bindings(module: &Module, info: &ModuleInfo) -> Vec<Binding> {
     let uses = info.get_entry_point(0);
@@ -121,7 +132,7 @@ pub fn bindings(module: &Module, info: &ModuleInfo) -> Vec<Binding> {
     module.global_variables.iter().filter_map(binding).collect()
 }
 
-fn contents(module: &Module, ty: Handle<Type>) -> Option<Shape> {
+pub fn contents(module: &Module, ty: Handle<Type>) -> Option<Shape> {
     match &module.types[ty].inner {
         TypeInner::Array { base, size: naga::ArraySize::Dynamic, stride } => {
             let element = Box::new(Shape::from_naga(module, *base)?);
@@ -187,9 +198,8 @@ fn fields_read(module: &Module, uniform: Handle<GlobalVariable>) -> Option<Vec<u
     Some(fields)
 }
 
-/// The located inputs and outputs of the module's one entry point.
-pub fn varyings(module: &Module) -> (Vec<Varying>, Vec<Varying>) {
-    let function = &module.entry_points[0].function;
+/// The located inputs and outputs of an entry point.
+pub fn varyings(module: &Module, function: &naga::Function) -> (Vec<Varying>, Vec<Varying>) {
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for argument in &function.arguments {
         collect(module, &argument.name, argument.ty, &argument.binding, &mut inputs);

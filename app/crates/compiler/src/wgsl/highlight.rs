@@ -33,6 +33,13 @@ fn is_type(word: &str) -> bool {
         "sampler",
         "sampler_comparison",
         "u32",
+        "float",
+        "int",
+        "uint",
+        "void",
+        "sampler2D",
+        "samplerCube",
+        "sampler2DShadow",
     ];
     is_sized("vec")
         || is_sized("mat")

@@ -46,6 +46,8 @@ pub struct Linked {
     pub traced: Marks,
     /// Set before anything is written: whether the author's layout and comments are kept after all.
     pub keeps_layout: bool,
+    /// The group and binding of the next resource, if not its own.
+    pub slot: Option<[u32; 2]>,
 }
 
 impl Linked {
@@ -99,11 +101,16 @@ impl Linked {
         let Some(before) = token.checked_sub(1).filter(|_| !self.text.ends_with('\n')) else {
             return;
         };
+        if let Some(gap) = &module.tokens[token].gap {
+            return self.text.push_str(gap);
+        }
         let gap = module.tokens[before].span.end..module.tokens[token].span.start;
         let written = module.scan.file.text[gap.clone()].replace('\r', "");
         // Directives, and the lines that they leave out, go.
         let is_plain = module.scan.code[gap].trim().is_empty();
-        self.text += &written[if is_plain { 0 } else { written.rfind('\n').unwrap_or_default() }..];
+        let last_line = written.rfind('\n').map_or(" ", |at| &written[at..]);
+        let indent = &last_line[..last_line.len() - last_line.trim_start().len()];
+        self.text += if is_plain { &written } else { indent };
     }
 
     /// Where a token of one of the unit's modules was written to.
@@ -156,11 +163,17 @@ impl Linked {
         let mut at = item.tokens.start;
         self.text.push('\n');
         while at < item.tokens.end {
-            let text = module.text(at);
+            let (text, slot) = (module.text(at), self.slot);
             let mut put = |text: &str| self.token(module, id.module, at, text);
             while links.next_if(|(reference, _)| reference.token < at).is_some() {}
             in_signature &= text != "{";
             if text == "@" && (in_signature || item.kind == ItemKind::Override) {
+                at = after_attribute(module, at);
+                continue;
+            }
+            let part = ["group", "binding"].iter().position(|&name| module.text(at + 1) == name);
+            if let Some((slot, part)) = slot.zip(part).filter(|_| text == "@") {
+                put(&format!("@{}({})", module.text(at + 1), slot[part]));
                 at = after_attribute(module, at);
                 continue;
             }
@@ -261,7 +274,7 @@ impl Linked {
 }
 
 /// Runs a part of naga, turning a panic into an error.
-fn survive<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
+pub fn survive<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

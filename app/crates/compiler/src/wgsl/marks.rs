@@ -66,6 +66,10 @@ impl Marks {
                 continue;
             }
             handles.remove(module.text(name));
+            // What naga's own text holds on the way to an assignment.
+            if module.text(at) == "let" && module.scan.file.is_glsl() {
+                continue;
+            }
             let mut after = end;
             if (module.text(at - 2), module.text(at - 1)) == ("for", "(") {
                 let close = module.closing(at - 1);

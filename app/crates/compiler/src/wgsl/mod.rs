@@ -14,6 +14,7 @@ pub mod items;
 pub mod lex;
 pub mod link;
 pub mod live;
+pub mod load;
 pub mod marks;
 pub mod module;
 pub mod names;

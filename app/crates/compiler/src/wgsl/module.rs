@@ -1,6 +1,6 @@
 //! One file under one set of defines: its tokens and its declarations.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
@@ -12,7 +12,7 @@ use super::lex::{Kind, lex};
 use super::link::Linked;
 use super::names;
 use super::scan::Scan;
-use crate::{Define, Defines, Diagnostic, Import, Location};
+use crate::{Define, Defines, Diagnostic, Import, Language, Location};
 
 /// How naga_oil marks an imported name: `{item}{MARK}{module in base 32}X`.
 const IMPORT_MARK: &str = "X_naga_oil_mod_X";
@@ -24,10 +24,12 @@ pub struct Token {
     pub kind: Kind,
     /// Where the author wrote it.
     pub span: Range<usize>,
-    /// The value, where the author wrote a define.
-    substitute: Option<Box<str>>,
+    /// Its text, where the author wrote a define or another language.
+    pub substitute: Option<Box<str>>,
     /// The module and item that an import makes this name stand for.
     pub import: Option<Box<(Import, String)>>,
+    /// The space before it, where that is not the author's.
+    pub gap: Option<Box<str>>,
 }
 
 #[derive(Debug)]
@@ -40,6 +42,10 @@ pub struct Module {
     pub tokens: Vec<Token>,
     pub items: Vec<Item>,
     pub by_name: HashMap<String, usize>,
+    /// The constants whose values were built in as it was translated.
+    pub fixed: BTreeSet<String>,
+    /// The head of each conditional branch, and whether it was taken.
+    pub branches: Vec<(Range<usize>, bool)>,
 }
 
 /// The part of `defines` that can change the file, as naga_oil is to see it.
@@ -53,13 +59,33 @@ pub fn relevant_defines(scan: &Scan, defines: &Defines) -> Defines {
 
 impl Module {
     pub fn new(scan: &Arc<Scan>, defines: &Defines, digest: u64) -> Result<Self, Diagnostic> {
+        let tokens = match scan.file.language() {
+            Language::Wesl => crate::wesl::tokens(scan, defines)?,
+            _ => tokens(scan, &preprocess(scan, defines)?)?,
+        };
+        let is_taken = |body: &Range<usize>| {
+            let first = tokens.partition_point(|token| token.span.start < body.start);
+            tokens.get(first).is_some_and(|token| token.span.start < body.end)
+        };
+        let branches =
+            scan.branches.iter().map(|it| (it.head.clone(), is_taken(&it.body))).collect();
+        Ok(Self { branches, ..Self::of_tokens(scan, tokens, digest)? })
+    }
+
+    pub fn of_tokens(
+        scan: &Arc<Scan>,
+        tokens: Vec<Token>,
+        digest: u64,
+    ) -> Result<Self, Diagnostic> {
         let mut module = Self {
             scan: scan.clone(),
             digest,
-            suffix: names::suffix(&scan.file.name),
-            tokens: tokens(scan, &preprocess(scan, defines)?)?,
+            suffix: names::suffix(&scan.file.name, &scan.module),
+            tokens,
             items: Vec::new(),
             by_name: HashMap::new(),
+            fixed: BTreeSet::new(),
+            branches: Vec::new(),
         };
         module.items = items::split(&module).map_err(|token| module.syntax_error(token))?;
         for (index, item) in module.items.iter().enumerate() {
@@ -91,7 +117,8 @@ impl Module {
 
     /// The bytes that the tokens cover.
     pub fn span(&self, tokens: &Range<usize>) -> Range<usize> {
-        self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end
+        let start = self.tokens[tokens.start].span.start;
+        start..self.tokens[tokens.end - 1].span.end.max(start)
     }
 
     /// Whether the token is the second character of an operator such as `>=`.
@@ -100,7 +127,7 @@ impl Module {
             return false;
         };
         (before.kind, this.kind) == (Kind::Punctuation, Kind::Punctuation)
-            && before.span.end == this.span.start
+            && this.gap.as_ref().map_or(before.span.end == this.span.start, |gap| gap.is_empty())
     }
 
     /// The bracket that closes the one at `open`, or the last token.
@@ -162,7 +189,7 @@ fn preprocess(scan: &Scan, defines: &Defines) -> Result<String, Diagnostic> {
     })
 }
 
-fn unset(define: &str) -> String {
+pub fn unset(define: &str) -> String {
     format!("the define `{define}` has no value; give it one in the manifest or with `--define`")
 }
 
@@ -176,11 +203,13 @@ fn tokens(scan: &Scan, preprocessed: &str) -> Result<Vec<Token>, Diagnostic> {
         for lexeme in lex(written) {
             let Some(word) = words.next() else { break };
             let span = start + lexeme.span.start..start + lexeme.span.end;
-            let mut token = Token { kind: lexeme.kind, span, substitute: None, import: None };
+            let mut token =
+                Token { kind: lexeme.kind, span, substitute: None, import: None, gap: None };
             let author = &written[lexeme.span];
             match lexeme.kind {
                 Kind::Define if word.contains('#') => {
-                    let name = author.trim_matches(['#', '{', '}']);
+                    let name = author.split('#').nth(1).unwrap_or_default().trim_start_matches('{');
+                    let name = name.split('}').next().unwrap_or_default();
                     let message = match scan.code[start..token.span.start].trim().is_empty() {
                         true => {
                             format!("`{author}` is neither a directive nor a define with a value")

@@ -3,9 +3,9 @@
 const MARK: &str = "_hl";
 const DIGITS: usize = 12;
 
-/// What is appended to every module-scope name of the file called `file_name`.
-pub fn suffix(file_name: &str) -> String {
-    format!("{MARK}{:0DIGITS$x}", crate::digest(file_name) >> (64 - 4 * DIGITS))
+/// What is appended to every module-scope name of a module.
+pub fn suffix(file_name: &str, module: &str) -> String {
+    format!("{MARK}{:0DIGITS$x}", crate::digest(&(file_name, module)) >> (64 - 4 * DIGITS))
 }
 
 /// `text` with every linked name put back as the author wrote it.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::lex::{Kind, blank_comments, lex};
-use crate::{Define, Defines, Diagnostic, Location, SourceFile};
+use crate::{Define, Defines, Diagnostic, Language, Location, SourceFile};
 
 /// A module-scope `const`, `override` or `var`, in any branch of the file.
 #[derive(Debug)]
@@ -32,12 +32,24 @@ pub struct Scan {
     pub imports: Vec<Range<usize>>,
     /// In the order of the file.
     pub declarations: Vec<Declaration>,
+    /// Those that hold code.
+    pub branches: Vec<Branch>,
+}
+
+/// One branch of a conditional, in bytes.
+#[derive(Debug)]
+pub struct Branch {
+    pub head: Range<usize>,
+    pub body: Range<usize>,
 }
 
 /// One `#if` that is open: the conditions that lead here, and the brace depth where it began.
-struct Branch {
+struct Open {
     conditions: Vec<String>,
     depth: i32,
+    /// The directive of its present branch, and whether that has code of its own so far.
+    head: Range<usize>,
+    has_code: bool,
 }
 
 /// The words after the `#` of a directive line.
@@ -88,8 +100,12 @@ impl Scan {
             mentions: BTreeMap::new(),
             imports: Vec::new(),
             declarations: Vec::new(),
+            branches: Vec::new(),
         };
-        scan.read_lines(&code)?;
+        match file.language() {
+            Language::Wesl => crate::wesl::scan(&mut scan, &code)?,
+            _ => scan.read_lines(&code)?,
+        }
         scan.code = code;
         let mut counts = BTreeMap::new();
         for declaration in &scan.declarations {
@@ -102,7 +118,7 @@ impl Scan {
     }
 
     fn read_lines(&mut self, code: &str) -> Result<(), Diagnostic> {
-        let mut branches: Vec<Branch> = Vec::new();
+        let mut branches: Vec<Open> = Vec::new();
         let (mut start, mut depth, mut import_depth) = (0, 0, 0);
         // Between a declaring keyword and its name: how deep inside `<…>`.
         let mut declaring: Option<i32> = None;
@@ -118,11 +134,18 @@ impl Scan {
                 import_depth += line.matches('{').count();
                 import_depth = import_depth.saturating_sub(line.matches('}').count());
             } else if let Some((name, rest)) = found {
-                self.read_directive(name, rest, &mut branches, &mut depth).map_err(|message| {
-                    Diagnostic::error(message).at(Location::new(&self.file, span))
-                })?;
+                if let Some(open) = branches.last_mut().filter(|_| matches!(name, "else" | "endif"))
+                {
+                    let head = std::mem::replace(&mut open.head, span.clone());
+                    let ended = Branch { body: head.end..span.start, head };
+                    self.branches.extend(std::mem::take(&mut open.has_code).then_some(ended));
+                }
+                self.read_directive((name, rest), &span, &mut branches, &mut depth).map_err(
+                    |message| Diagnostic::error(message).at(Location::new(&self.file, span)),
+                )?;
             } else {
                 for lexeme in lex(line) {
+                    branches.last_mut().into_iter().for_each(|open| open.has_code = true);
                     let word = &line[lexeme.span.clone()];
                     match (word, declaring) {
                         ("{", _) => depth += 1,
@@ -134,7 +157,13 @@ impl Scan {
                         (">", Some(angles)) => declaring = Some(angles - 1),
                         (_, Some(0)) => {
                             declaring = None;
-                            self.declare(word, start + lexeme.span.start, is_constant, &branches);
+                            let conditions = branches.iter().flat_map(|it| it.conditions.clone());
+                            self.declare(
+                                word,
+                                start + lexeme.span.start,
+                                is_constant,
+                                conditions.collect(),
+                            );
                         }
                         _ if lexeme.kind == Kind::Define => {
                             let after = word.split_once('#').unwrap_or_default().1;
@@ -150,17 +179,22 @@ impl Scan {
         Ok(())
     }
 
-    fn declare(&mut self, name: &str, offset: usize, is_constant: bool, branches: &[Branch]) {
-        let conditions: Vec<_> = branches.iter().flat_map(|b| b.conditions.clone()).collect();
+    pub fn declare(
+        &mut self,
+        name: &str,
+        offset: usize,
+        is_constant: bool,
+        conditions: Vec<String>,
+    ) {
         let key = format!("{name}[{}]", conditions.join("&").replace('=', "~"));
         self.declarations.push(Declaration { name: name.to_owned(), key, offset, is_constant });
     }
 
     fn read_directive(
         &mut self,
-        name: &str,
-        rest: &str,
-        branches: &mut Vec<Branch>,
+        (name, rest): (&str, &str),
+        span: &Range<usize>,
+        branches: &mut Vec<Open>,
         depth: &mut i32,
     ) -> Result<(), String> {
         match name {
@@ -170,7 +204,12 @@ impl Scan {
             }
             "ifdef" | "ifndef" | "if" => {
                 let conditions = vec![self.condition(name, rest)];
-                branches.push(Branch { conditions, depth: *depth });
+                branches.push(Open {
+                    conditions,
+                    depth: *depth,
+                    head: span.clone(),
+                    has_code: false,
+                });
             }
             "else" => {
                 let branch = branches.last_mut().ok_or("`#else` has no `#if` before it")?;

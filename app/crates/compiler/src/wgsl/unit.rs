@@ -4,14 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::items::{Item, ItemKind};
-use super::module::{Module, relevant_defines};
+use super::module::Module;
 use super::references::Reference;
-use super::scan::Scan;
-use crate::compiler::Cache;
-use crate::{Defines, Diagnostic, Import, Location, SourceFile, Sources, did_you_mean};
-
-/// The longest chain of imports. Loading recurses along it.
-const MAX_IMPORT_DEPTH: usize = 200;
+use crate::{Diagnostic, Import, Language, Location, did_you_mean};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ItemId {
@@ -20,166 +15,32 @@ pub struct ItemId {
 }
 
 type Links = Vec<(Reference, ItemId)>;
+/// The module of each of one module's imports, or why there is none.
+pub type Imports = BTreeMap<Import, Result<usize, Diagnostic>>;
 
 #[derive(Debug)]
 pub struct Unit {
-    /// Each comes after those that it imports; the shader itself is last.
+    /// Each comes after those that it imports, short of a cycle; the shader itself is last.
     pub modules: Vec<Arc<Module>>,
     pub digest: u64,
     /// By module and item, its references to other items.
     links: Vec<Vec<Links>>,
-}
-
-/// What loading keeps from one build to the next.
-#[derive(Default)]
-pub struct Loader {
-    scans: Cache<Result<Arc<Scan>, Diagnostic>>,
-    modules: Cache<Result<Arc<Prepared>, Diagnostic>>,
-    units: Cache<Result<Arc<Unit>, Diagnostic>>,
-}
-
-/// A module, and the first token that uses each of its imports.
-struct Prepared {
-    module: Arc<Module>,
-    imports: BTreeMap<Import, usize>,
-}
-
-/// The modules of one unit, as they are found.
-struct Walk<'a> {
-    sources: &'a mut dyn Sources,
-    defines: Defines,
-    chain: Vec<String>,
-    indices: HashMap<String, usize>,
-    modules: Vec<Arc<Module>>,
-    imports: Vec<BTreeMap<Import, usize>>,
-}
-
-impl Loader {
-    pub fn sweep(&mut self) {
-        self.scans.sweep();
-        self.modules.sweep();
-        self.units.sweep();
-    }
-
-    pub fn scan(&mut self, file: &Arc<SourceFile>) -> Result<Arc<Scan>, Diagnostic> {
-        self.scans.get(file.digest, || Scan::new(file).map(Arc::new)).clone()
-    }
-
-    pub fn load(
-        &mut self,
-        sources: &mut dyn Sources,
-        root: &Arc<SourceFile>,
-        defines: &Defines,
-    ) -> Result<Arc<Unit>, Diagnostic> {
-        let mut all = self.scan(root)?.defines.clone();
-        all.extend(defines.clone());
-        let mut walk = Walk {
-            sources,
-            defines: all,
-            chain: Vec::new(),
-            indices: HashMap::new(),
-            modules: Vec::new(),
-            imports: Vec::new(),
-        };
-        self.visit(&mut walk, root)?;
-        let digests: Vec<_> = walk.modules.iter().map(|module| module.digest).collect();
-        let digest = crate::digest(&(digests, &walk.imports));
-        let resolve = || Unit::resolve(walk.modules, &walk.imports, digest).map(Arc::new);
-        self.units.get(digest, resolve).clone()
-    }
-
-    fn visit(&mut self, walk: &mut Walk, file: &Arc<SourceFile>) -> Result<usize, Diagnostic> {
-        let scan = self.scan(file)?;
-        let is_unset = |define: &&String| !walk.defines.contains_key(*define);
-        if let Some(define) = scan.defines.keys().find(is_unset) {
-            let at = scan.code.find(&format!("define {define}")).unwrap_or_default();
-            return Err(Diagnostic::error("`#define` works only in the shader that a pass names")
-                .at(Location::new(file, at..at + "define".len())));
-        }
-        let defines = relevant_defines(&scan, &walk.defines);
-        let digest = crate::digest(&(file.digest, &defines));
-        let prepare = || Module::new(&scan, &defines, digest).map(Prepared::new).map(Arc::new);
-        let prepared = self.modules.get(digest, prepare).clone()?;
-        let module = &prepared.module;
-
-        walk.chain.push(file.name.clone());
-        let mut found = BTreeMap::new();
-        for (import, &token) in &prepared.imports {
-            let fail =
-                |message| Diagnostic::error(message).at(locate_import(module, import, token));
-            if *import == Import::Module(scan.module.clone()) {
-                continue;
-            }
-            let Some(next) = walk.sources.shader(import, Some(file)).map_err(fail)? else {
-                let guess = match import {
-                    Import::Module(path) => did_you_mean(path, walk.sources.modules()),
-                    Import::File(_) => String::new(),
-                };
-                return Err(fail(format!("cannot find the {import}{guess}")));
-            };
-            if let Some(start) = walk.chain.iter().position(|name| *name == next.name) {
-                let cycle = walk.chain[start..].join(" imports ");
-                return Err(fail(format!("import cycle: {cycle} imports {}", next.name)));
-            }
-            if walk.chain.len() > MAX_IMPORT_DEPTH {
-                return Err(fail(format!("imports are nested over {MAX_IMPORT_DEPTH} deep")));
-            }
-            let index = match walk.indices.get(&next.name) {
-                Some(&index) => index,
-                None => self.visit(walk, &next)?,
-            };
-            found.insert(import.clone(), index);
-        }
-        walk.chain.pop();
-        walk.indices.insert(file.name.clone(), walk.modules.len());
-        walk.modules.push(module.clone());
-        walk.imports.push(found);
-        Ok(walk.modules.len() - 1)
-    }
-}
-
-impl Prepared {
-    fn new(module: Module) -> Self {
-        let mut imports = BTreeMap::new();
-        for item in &module.items {
-            let replaced = item.name.filter(|_| item.kind == ItemKind::Replacement);
-            for token in item.references.iter().map(|reference| reference.token).chain(replaced) {
-                if let Some((import, _)) = imported(&module, token) {
-                    imports.entry(import.clone()).or_insert(token);
-                }
-            }
-        }
-        Self { module: Arc::new(module), imports }
-    }
+    /// What imported WESL modules declare and nothing uses, which WESL leaves unchecked.
+    dormant: HashSet<ItemId>,
+    /// Of GLSL: the location of each output by its name.
+    pub outputs: Option<BTreeMap<String, u32>>,
 }
 
 /// What an import makes of the token, unless the module declares that name itself.
-fn imported(module: &Module, token: usize) -> Option<&(Import, String)> {
+pub fn imported(module: &Module, token: usize) -> Option<&(Import, String)> {
     let import = module.tokens[token].import.as_deref()?;
     (!module.by_name.contains_key(module.text(token))).then_some(import)
 }
 
-/// The `#import` that brings in the token's module, or else the token itself.
-fn locate_import(module: &Module, import: &Import, token: usize) -> Location {
-    let (Import::Module(path) | Import::File(path)) = import;
-    let scan = &module.scan;
-    let written = module.text(token).split("::").next().unwrap_or_default();
-    let line = scan.imports.iter().find_map(|span| {
-        let text = &scan.code[span.clone()];
-        let named = text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w == written);
-        let last = path.rsplit("::").next().unwrap_or(path);
-        let needle = [path.as_str(), last].into_iter().find(|needle| text.contains(needle))?;
-        let start = span.start + "#import".len();
-        let at = start + scan.code.get(start..span.end)?.find(needle)?;
-        named.then(|| Location::new(&scan.file, at..at + needle.len()))
-    });
-    line.unwrap_or_else(|| module.locate(token))
-}
-
 impl Unit {
-    fn resolve(
+    pub fn resolve(
         modules: Vec<Arc<Module>>,
-        imports: &[BTreeMap<Import, usize>],
+        imports: &[Imports],
         digest: u64,
     ) -> Result<Self, Diagnostic> {
         let target = |index: usize, token: usize| -> Result<Option<ItemId>, Diagnostic> {
@@ -188,7 +49,7 @@ impl Unit {
                 let item = module.by_name.get(module.text(token));
                 return Ok(item.map(|&item| ItemId { module: index, item }));
             };
-            let home = imports[index].get(import).copied().unwrap_or(index);
+            let home = imports[index][import].clone()?;
             let item = modules[home].by_name.get(name).ok_or_else(|| {
                 let guess = did_you_mean(name, modules[home].by_name.keys());
                 Diagnostic::error(format!("the {import} has no `{name}`{guess}"))
@@ -227,21 +88,34 @@ impl Unit {
             None => to,
         };
 
-        let mut links = Vec::new();
+        let is_lazy = |index: usize| {
+            index + 1 < modules.len() && modules[index].scan.file.language() == Language::Wesl
+        };
+        let (mut links, mut faults, mut lazy) = (Vec::new(), HashMap::new(), HashSet::new());
         for (index, module) in modules.iter().enumerate() {
             let mut of_module = Vec::new();
             for (item, declared) in module.items.iter().enumerate() {
                 let from = ItemId { module: index, item };
                 let mut of_item = Links::new();
+                lazy.extend(is_lazy(index).then_some(from));
                 for &reference in &declared.references {
-                    let to = target(index, reference.token)?;
-                    of_item.extend(to.map(|to| (reference, redirect(from, to))));
+                    match target(index, reference.token) {
+                        Ok(to) => of_item.extend(to.map(|to| (reference, redirect(from, to)))),
+                        Err(error) if is_lazy(index) => _ = faults.entry(from).or_insert(error),
+                        Err(error) => return Err(error),
+                    }
                 }
                 of_module.push(of_item);
             }
             links.push(of_module);
         }
-        Ok(Self { modules, digest, links })
+        let mut unit = Self { modules, digest, links, dormant: lazy, outputs: None };
+        if !unit.dormant.is_empty() {
+            let used = unit.reach_all(unit.items());
+            used.iter().find_map(|id| faults.remove(id)).map_or(Ok(()), Err)?;
+            used.iter().for_each(|id| _ = unit.dormant.remove(id));
+        }
+        Ok(unit)
     }
 
     pub fn root(&self) -> usize {
@@ -261,7 +135,8 @@ impl Unit {
     }
 
     pub fn items(&self) -> impl Iterator<Item = ItemId> + '_ {
-        (0..self.modules.len()).flat_map(|module| self.items_of(module))
+        let all = (0..self.modules.len()).flat_map(|module| self.items_of(module));
+        all.filter(|id| !self.dormant.contains(id) || self.item(*id).kind == ItemKind::Directive)
     }
 
     /// The name that the author gave the item.

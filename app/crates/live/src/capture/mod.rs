@@ -179,6 +179,15 @@ impl Moment {
         }
     }
 
+    /// A job that has the files and the values of the picture.
+    pub fn job(&self) -> Result<Job, Diagnostic> {
+        let capture = self.bare();
+        job_within(
+            &capture,
+            capture.good.as_ref().ok_or_else(|| Diagnostic::error("there is no picture yet"))?,
+        )
+    }
+
     /// The same frame, baked, at another size. History is stretched to it.
     pub fn render_at(
         &self,
@@ -186,11 +195,7 @@ impl Moment {
         pipelines: &mut Pipelines,
         size: [u32; 2],
     ) -> Result<Rendering, Failure> {
-        let capture = self.bare();
-        let mut job = job_within(
-            &capture,
-            capture.good.as_ref().ok_or_else(|| Diagnostic::error("there is no picture yet"))?,
-        )?;
+        let mut job = self.job()?;
         job.options.size = Some(size);
         job.prepare(gpu, pipelines)
     }

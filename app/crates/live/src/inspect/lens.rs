@@ -50,6 +50,7 @@ pub struct Look {
     pub range: [f32; 2],
     /// Whether it is a traced function's value, in which one number is shown by [`ramp`].
     pub is_shown_value: bool,
+    is_encoded: bool,
 }
 
 /// From dark blue at 0, through teal and green, to yellow at 1. Its lightness rises all the way.
@@ -127,6 +128,7 @@ impl Look {
             survey: Survey::default(),
             range: [0.0, 1.0],
             is_shown_value: probed.is_some(),
+            is_encoded: plan.resources[resource].texture().is_some_and(|it| it.is_encoded),
         };
         look.survey = look.survey(lens, unfitted);
         let fitted = |[least, most]: [f32; 2]| {
@@ -197,7 +199,10 @@ impl Look {
         });
         let (channels, [black, white], table) = (self.channels(lens), self.range, SRGB.as_slice());
         let fraction = |value: f32| (value - black) / (white - black);
-        let byte = |value: f32| table[((fraction(value) * STEPS as f32 + 0.5) as usize).min(STEPS)];
+        let byte = |value: f32| match self.is_encoded {
+            true => (255.0 * fraction(value) + 0.5) as u8,
+            false => table[((fraction(value) * STEPS as f32 + 0.5) as usize).min(STEPS)],
+        };
         let color = |texel: Option<[f32; 4]>| match texel {
             None => BLANK_COLOR,
             Some(texel) if texel.iter().any(|value| value.is_nan()) => NAN_COLOR,

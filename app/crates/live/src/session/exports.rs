@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use halflight_compiler::export::Target;
 use halflight_compiler::{Diagnostic, Mode};
 use halflight_plan::Request;
 use halflight_project::capture::{Capture, Form};
@@ -31,6 +32,8 @@ pub enum Export {
     Exr {
         size: Option<[u32; 2]>,
     },
+    /// Into a new folder.
+    Shaders(Target),
 }
 
 /// The last capture that was taken.
@@ -108,6 +111,13 @@ impl Order {
                     return taken.write("", Form::Whole, shared);
                 }
                 shared.update(|status| status.taken = Some(Arc::new(taken)));
+                return Ok(());
+            }
+            Export::Shaders(target) => {
+                let (mut job, folder) =
+                    (moment.job()?, free_path(&self.folder, &moment.scene, target.name()));
+                crate::export::Export::of_scene(&mut job, target)?.write(&folder, &job)?;
+                shared.notify(Notice::Done(format!("Exported to {}", display(&folder))));
                 return Ok(());
             }
             Export::Clipboard { size } => {

@@ -36,6 +36,10 @@ impl TextureSlot {
         (Self::Emissive, "emissive"),
     ];
 
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
     pub fn is_color(self) -> bool {
         matches!(self, Self::BaseColor | Self::Emissive)
     }

@@ -1,5 +1,7 @@
 //! Gives each of a program's variables the resource of its name, and checks that it fits.
 
+mod samplers;
+
 use std::sync::Arc;
 
 use halflight_compiler::{Binding, BindingKind, Diagnostic, Program, did_you_mean};
@@ -11,9 +13,9 @@ use wgpu_types::{
 use super::pass::Run;
 use super::{rays, uniforms};
 use crate::asset::TextureSlot;
-use crate::manifest::{self, Address, Dimension, Filter, Short};
+use crate::manifest::{self, Dimension, Short};
 use crate::traced::Part;
-use crate::{Bound, Sampler, Stage, View};
+use crate::{Bound, Stage, View};
 
 /// The slot that a name such as `normal_texture` stands for.
 pub fn material_slot(name: &str, ending: &str) -> Option<TextureSlot> {
@@ -162,7 +164,7 @@ impl Variable<'_> {
                     self.run.pass.bind.contains_key(name) || self.find(false, false).is_some();
                 let bound = match shape {
                     _ if is_buffer => self.buffer(false)?,
-                    Some(shape) if key == uniforms::MATERIAL => {
+                    Some(shape) if key == uniforms::MATERIAL || name == halflight_compiler::export::MATERIAL => {
                         self.require(self.run.draws_mesh(), || {
                             "only a pass that draws a mesh has a `material`".to_owned()
                         })?;
@@ -174,6 +176,7 @@ impl Variable<'_> {
                         shape,
                         *size,
                         fields_read.as_deref(),
+ self.program.location.file.is_glsl(),
                     )?,
                     None => {
                         return Err(self.error(format!(
@@ -211,42 +214,6 @@ impl Variable<'_> {
             .ok_or_else(|| self.unknown("buffer", "buffers", self.run.resources.names(false)))?;
         self.check_writable(&view, writable)?;
         Ok(Bound::Buffer(view))
-    }
-
-    fn sampler(&self, comparison: bool) -> Resolved {
-        use wgt::SamplerBindingType::{Comparison, Filtering, NonFiltering};
-        let (name, context) = (&self.wanted.texture, self.run.numbers.context);
-        let sampler = match (context.manifest.samplers.get(name), self.material("_sampler")) {
-            (Some(written), _) => {
-                sampler(written).map_err(|why| context.root.at("samplers").at(name).error(why))?
-            }
-            (None, Some(slot)) if !comparison => {
-                return Ok((Bound::MaterialSampler(slot), wgt::BindingType::Sampler(Filtering)));
-            }
-            (None, _) if name == rays::SAMPLER => Sampler::default(),
-            (None, _) if context.root.source.guest.is_some() => {
-                let compare = comparison.then_some(wgt::CompareFunction::LessEqual);
-                Sampler { address: [Address::Repeat; 3], compare, ..Default::default() }
-            }
-            (None, _) => {
-                return Err(self.unknown("sampler", "samplers", context.manifest.samplers.keys()));
-            }
-        };
-        self.require(comparison == sampler.compare.is_some(), || match comparison {
-            true => format!("a `sampler_comparison` needs `{name}` to have a `compare`"),
-            false => {
-                format!("`{name}` has a `compare`, so its variable must be a `sampler_comparison`")
-            }
-        })?;
-        let filters = sampler.filter == Filter::Linear || sampler.mip_filter == Filter::Linear;
-        let ty = if comparison {
-            Comparison
-        } else if filters {
-            Filtering
-        } else {
-            NonFiltering
-        };
-        Ok((Bound::Sampler(sampler), wgt::BindingType::Sampler(ty)))
     }
 
     fn texture(&self, dimension: ImageDimension, arrayed: bool, class: ImageClass) -> Resolved {
@@ -384,55 +351,5 @@ impl Variable<'_> {
             }
         };
         Ok((Bound::Texture(view, view_dimension), ty))
-    }
-
-    fn check_filtering(
-        &self,
-        entry: &wgt::BindGroupLayoutEntry,
-        layout: &[wgt::BindGroupLayoutEntry],
-    ) -> Result<(), Diagnostic> {
-        let (BindingKind::Texture { samplers, .. }, wgt::BindingType::Texture { sample_type, .. }) =
-            (&self.binding.kind, entry.ty)
-        else {
-            return Ok(());
-        };
-        let filters = |entry: &wgt::BindGroupLayoutEntry| {
-            samplers.contains(&entry.binding)
-                && entry.ty == wgt::BindingType::Sampler(wgt::SamplerBindingType::Filtering)
-        };
-        match layout.iter().position(filters) {
-            Some(sampler)
-                if sample_type != (wgt::TextureSampleType::Float { filterable: true }) =>
-            {
-                let (texture, sampler) =
-                    (&self.wanted.texture, &self.program.code.bindings[sampler].name);
-                Err(self
-                    .error(format!(
-                        "the format of `{texture}` cannot be filtered, but `{sampler}` filters it"
-                    ))
-                    .note("give the sampler `filter = \"nearest\"`"))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-fn sampler(written: &manifest::Sampler) -> Result<Sampler, &'static str> {
-    let address = |axis: usize| {
-        written.address.0.get(axis).or(written.address.0.last()).copied().unwrap_or_default()
-    };
-    let sampler = Sampler {
-        filter: written.filter,
-        mip_filter: written.mip_filter.unwrap_or(written.filter),
-        address: [0, 1, 2].map(address),
-        compare: written.compare,
-        anisotropy: written.anisotropy.unwrap_or(1),
-    };
-    match sampler.anisotropy {
-        1 => Ok(sampler),
-        2..=16 if (sampler.filter, sampler.mip_filter) == (Filter::Linear, Filter::Linear) => {
-            Ok(sampler)
-        }
-        _ => Err("`anisotropy` is from 1 to 16, and above 1 it needs linear filters"),
     }
 }

@@ -1,6 +1,8 @@
 //! Builds a [`Plan`]: loads the shaders, applies the values, and checks each pass.
 
+mod attributes;
 mod bindings;
+mod exporting;
 mod history;
 mod mesh;
 mod numbers;
@@ -26,6 +28,8 @@ use crate::asset::{Image, Model};
 use crate::manifest::{self, BuiltInShape, Manifest};
 use crate::traced::HARDWARE_RAYS;
 use crate::{Camera, Plan, Work, toml_file};
+pub use exporting::{Exported, table};
+pub(crate) use raster::bytes_per_sample;
 use resources::Resources;
 use uniforms::Mappings;
 
@@ -91,6 +95,9 @@ pub struct SceneSource {
     /// A compute shader that runs once after the passes, and writes the buffer [`EPILOGUE`].
     pub epilogue: Option<Arc<SourceFile>>,
 }
+
+/// How the warning of a define that changes nothing begins.
+pub const UNTESTED: &str = "no shader tests the define";
 
 /// The name of an epilogue's pass, and of its buffer.
 pub const EPILOGUE: &str = "halflight_result";
@@ -248,7 +255,7 @@ pub fn check_module(
     let mut build = Build::default();
     let mut defines = request.base_defines();
     defines.extend(request.defines.clone());
-    let catalogue = compiler.load(files, file, &defines).and_then(|shader| {
+    let catalogue = compiler.load(files, file, &defines, &Default::default()).and_then(|shader| {
         let supplied = uniforms::SUPPLIED.map(str::to_owned).into();
         let catalogue = compiler.catalogue(
             files,
@@ -313,14 +320,18 @@ fn try_build(
         .collect();
     for name in request.defines.keys().filter(|name| !tested.contains(*name)) {
         build.report(Diagnostic::warning(format!(
-            "no shader tests the define `{name}`{}",
+            "{UNTESTED} `{name}`{}",
             halflight_compiler::did_you_mean(name, &tested)
         )));
     }
 
     let written = manifest.constants.iter().map(|(name, value)| Setting {
         location: root.at("constants").at(name).location(),
-        ..Setting::new(name, Given::Json(value.clone()), Layer::Manifest)
+        ..Setting::new(
+            name,
+            Given::Json(value.clone()),
+            if source.guest.is_some() { Layer::Host } else { Layer::Manifest },
+        )
     });
     let settings: Vec<_> = written.chain(request.settings.iter().cloned()).collect();
     build.shaders =
@@ -410,6 +421,7 @@ fn assemble(
         for (step, _) in &mut planned.steps {
             step.pipeline += pipelines.len();
             resources.note_usage(step);
+            resources.note_encoding(step, manifest);
         }
         pipelines.append(&mut planned.pipelines);
         steps.extend(

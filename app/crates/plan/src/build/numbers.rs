@@ -2,14 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use halflight_compiler::{Diagnostic, Scalar, Shape, evaluate_expression};
+use halflight_compiler::{Catalogue, Diagnostic, Scalar, Shape, evaluate_expression};
 
 use super::{Context, Place};
 use crate::manifest::{Many, Number};
 
 /// The keys whose strings are names of files, resources or choices rather than expressions.
-const NOT_EXPRESSIONS: [&str; 14] = [
+const NOT_EXPRESSIONS: [&str; 15] = [
     "name",
+    "prelude",
     "shader",
     "defines",
     "vertex",
@@ -25,31 +26,52 @@ const NOT_EXPRESSIONS: [&str; 14] = [
     "uniforms",
 ];
 
-/// The names in the manifest that may be constants. Such a constant counts as reached.
-pub fn names(manifest: &str) -> Vec<String> {
-    fn collect(value: &toml::Value, names: &mut Vec<String>) {
+/// Calls `visit` with each string that may be an expression.
+fn each_expression(table: &mut toml::Table, visit: &mut impl FnMut(&mut String)) {
+    let may_hold = |(key, value): &(&String, &mut toml::Value)| {
+        value.is_table() && *key != "uniforms" || !NOT_EXPRESSIONS.contains(&key.as_str())
+    };
+    let mut pending: Vec<_> = table.iter_mut().filter(may_hold).map(|(_, value)| value).collect();
+    while let Some(value) = pending.pop() {
         match value {
-            toml::Value::String(text) => {
-                names.extend(
-                    text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned),
-                );
-            }
-            toml::Value::Array(list) => list.iter().for_each(|item| collect(item, names)),
+            toml::Value::String(text) => visit(text),
+            toml::Value::Array(list) => pending.extend(list),
             toml::Value::Table(table) => {
-                let values = table.iter().filter(|(key, value)| {
-                    value.is_table() && *key != "uniforms"
-                        || !NOT_EXPRESSIONS.contains(&key.as_str())
-                });
-                values.for_each(|(_, value)| collect(value, names));
+                pending.extend(table.iter_mut().filter(may_hold).map(|(_, value)| value))
             }
             _ => {}
         }
     }
+}
+
+/// The names in the manifest that may be constants. Such a constant counts as reached.
+pub fn names(manifest: &str) -> Vec<String> {
     let mut names = Vec::new();
-    collect(&toml::Value::Table(manifest.parse().unwrap_or_default()), &mut names);
+    each_expression(&mut manifest.parse().unwrap_or_default(), &mut |text| {
+        names.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned));
+    });
     names.sort_unstable();
     names.dedup();
     names
+}
+
+/// Puts each constant's value in the place of its name.
+pub fn write_in_constants(manifest: &mut toml::Table, catalogue: &Catalogue, plan: &crate::Plan) {
+    each_expression(manifest, &mut |text| {
+        let is_resource = plan.resource(text.trim_end_matches(super::resources::PREVIOUS)).is_ok();
+        let spans: Vec<_> = halflight_compiler::names_in(text).filter(|_| !is_resource).collect();
+        for span in spans.into_iter().rev() {
+            let name = Some(&text[span.clone()])
+                .filter(|name| !matches!(*name, "index" | "width" | "height"));
+            if let Some(constant) = name.and_then(|name| catalogue.find(name).ok()) {
+                let value = constant.shape.expression(&constant.value, false);
+                text.replace_range(
+                    span,
+                    &if value.starts_with('-') { format!("({value})") } else { value },
+                );
+            }
+        }
+    });
 }
 
 /// Evaluates the numbers at one place of the manifest.

@@ -35,7 +35,8 @@ pub fn names(passes: &[manifest::Pass], guest: Option<&str>) -> Vec<String> {
     let mut taken = std::collections::HashSet::new();
     let name = |pass: &manifest::Pass| {
         let shader = guest.filter(|_| pass.shader == "*").unwrap_or(&pass.shader);
-        let name = pass.name.as_deref().unwrap_or(shader).trim_end_matches(".wgsl");
+        let stem = shader.rsplit_once('.').map_or(shader, |(stem, _)| stem);
+        let name = pass.name.as_deref().unwrap_or(stem);
         let mut tries =
             (1..).map(|nth| if nth == 1 { name.to_owned() } else { format!("{name} {nth}") });
         tries.find(|name| taken.insert(name.clone())).unwrap_or_default()

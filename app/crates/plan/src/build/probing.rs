@@ -89,7 +89,13 @@ pub fn apply(
         resources.add_own(trace::RECORD, ResourceKind::Buffer { size: trace::RECORD_BYTES })?;
     let mut usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
     usage.set(TextureUsages::STORAGE_BINDING, outlet == Outlet::Storage);
-    let texture = Texture { layout, usage, initial: [trace::UNREACHED.into(); 4], image: None };
+    let texture = Texture {
+        layout,
+        usage,
+        initial: [trace::UNREACHED.into(); 4],
+        image: None,
+        is_encoded: false,
+    };
     let shown_in = (outlet != Outlet::None)
         .then(|| resources.add_own(trace::SHOWN, ResourceKind::Texture(texture)));
     let shown_in = shown_in.transpose()?;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use halflight_compiler::{Diagnostic, Program, Scalar, Varying, did_you_mean};
 use wgpu_types::{self as wgt, TextureFormatFeatureFlags as Flags};
 
+use super::attributes::{attribute, check_varyings};
 use super::numbers::Numbers;
 use super::pass::Run;
-use crate::asset::Vertex;
 use crate::manifest::{self, Cull, Number, Short};
 use crate::{Attachment, Count, DepthAttachment, Draw, Raster, View};
 
@@ -393,81 +393,4 @@ fn geometry(run: &Run, written: &manifest::Draw, draw: &mut Draw) -> Result<(), 
         }
     };
     Ok(())
-}
-
-fn attribute(
-    run: &Run,
-    vertex: &Program,
-    input: &Varying,
-) -> Result<wgt::VertexAttribute, Diagnostic> {
-    let renamed = run.pass.draw.as_ref().and_then(|draw| draw.attributes.get(&input.name));
-    let name = renamed.unwrap_or(&input.name);
-    let fail = |message: String| {
-        run.numbers
-            .place
-            .at("draw")
-            .error(message)
-            .label(vertex.location.clone(), "this entry point")
-    };
-    if !run.draws_mesh() {
-        return Err(fail(format!(
-            "the vertex entry takes `{}` from a vertex buffer, but the pass draws no mesh",
-            input.name
-        )));
-    }
-    let names = Vertex::ATTRIBUTES.map(|(name, _)| name);
-    let index = names.iter().position(|known| known == name).ok_or_else(|| {
-        fail(format!("a mesh has no attribute `{name}`{}", did_you_mean(name, names))).note(
-            format!(
-                "it has {}; `draw.attributes` gives one to an input of another name",
-                names.join(", ")
-            ),
-        )
-    })?;
-    if !input.scalar.is_some_and(Scalar::is_float) {
-        return Err(fail(format!("the attribute `{name}` is made of floats")));
-    }
-    let offset = Vertex::ATTRIBUTES[..index].iter().map(|(_, format)| format.size()).sum();
-    Ok(wgt::VertexAttribute {
-        format: Vertex::ATTRIBUTES[index].1,
-        offset,
-        shader_location: input.location,
-    })
-}
-
-fn check_varyings(run: &Run, vertex: &Program, fragment: &Program) -> Result<(), Diagnostic> {
-    let describe = |varying: &Varying| {
-        let scalar = varying.scalar.unwrap_or(Scalar::F32);
-        let shape = if varying.components == 1 {
-            halflight_compiler::Shape::Scalar(scalar)
-        } else {
-            halflight_compiler::Shape::Vector(scalar, varying.components)
-        };
-        format!("`@location({}) {}: {shape}`", varying.location, varying.name)
-    };
-    let is_given = |input: &&Varying| {
-        vertex.code.outputs.iter().any(|o| {
-            (o.location, o.scalar, o.components) == (input.location, input.scalar, input.components)
-        })
-    };
-    let Some(input) = fragment.code.inputs.iter().find(|input| !is_given(input)) else {
-        return Ok(());
-    };
-    let given: Vec<_> = vertex.code.outputs.iter().map(describe).collect();
-    let is_lone = run.numbers.place.source.guest.is_some();
-    let stage = if is_lone {
-        "one file is drawn with Halflight's vertex stage, not its own (that needs a manifest); it"
-    } else {
-        "the vertex stage"
-    };
-    Err(Diagnostic::error(format!(
-        "the fragment entry takes {}, which the vertex stage does not give",
-        describe(input)
-    ))
-    .at(fragment.location.clone())
-    .label(run.numbers.place.at("shader").location(), "in this pass")
-    .note(format!(
-        "{stage} gives: {}",
-        if given.is_empty() { "only the position".to_owned() } else { given.join(", ") }
-    )))
 }

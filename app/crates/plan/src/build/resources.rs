@@ -1,6 +1,6 @@
 //! A scene's textures, buffers and meshes, by name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 use halflight_compiler::{Binding, BindingKind, Diagnostic, Location, Program, did_you_mean};
@@ -26,6 +26,8 @@ pub struct Resources {
     /// By name, the resource that is read and the one that is written. They differ where a file
     /// has replaced what passes make.
     names: HashMap<String, (usize, usize)>,
+    /// The textures that GLSL reads, which takes an image's numbers as they are.
+    read_raw: HashSet<String>,
 }
 
 impl Resources {
@@ -42,6 +44,15 @@ impl Resources {
             index: None,
         };
         let mut resources = Self::default();
+        for (pass, programs) in manifest.passes.iter().zip(programs) {
+            let bindings = programs
+                .iter()
+                .filter(|it| it.location.file.is_glsl())
+                .flat_map(|it| &it.code.bindings);
+            resources.read_raw.extend(bindings.map(|it| {
+                pass.bind.get(&it.name).map_or(&it.name, |view| &view.0.texture).clone()
+            }));
+        }
         for (name, written) in &manifest.textures {
             resources.add_texture(&numbers("textures", name), files, name, written)?;
         }
@@ -116,7 +127,8 @@ impl Resources {
             .strip_prefix("linear:")
             .map_or((written.color_space, path.as_str()), |path| (Some(ColorSpace::Linear), path));
         let image = files.image(path).map_err(|why| place.at("file").error(why))?;
-        let is_color = image.is_integer && written.format.is_none_or(|format| format.is_srgb());
+        let is_color = image.is_integer
+            && written.format.map_or(!self.read_raw.contains(name), |format| format.is_srgb());
         let image = (image, space.map_or(is_color, |space| space == ColorSpace::Srgb));
         let mut target = None;
         if written.format.is_some() {
@@ -225,7 +237,11 @@ impl Resources {
         let checker = CHECKERS[usize::from(dimension == Dimension::Cube)].clone();
         self.push(
             name,
-            ResourceKind::Texture(texture(numbers, &written, Some((checker, format.is_none())))?),
+            ResourceKind::Texture(texture(
+                numbers,
+                &written,
+                Some((checker, format.is_none() && !self.read_raw.contains(name))),
+            )?),
             &numbers.place,
         )
     }
@@ -261,6 +277,7 @@ impl Resources {
             usage: Usages::TEXTURE_BINDING | Usages::RENDER_ATTACHMENT,
             initial: [0.0; 4],
             image: None,
+            is_encoded: false,
         };
         self.push("(no output)", ResourceKind::Texture(texture), place)
             .map(|()| "(no output)".to_owned())
@@ -293,6 +310,22 @@ impl Resources {
                 did_you_mean(name, self.names(true))
             ))
         })
+    }
+
+    /// Marks what a step draws to as encoded if that is GLSL's, unless the manifest says.
+    pub fn note_encoding(&mut self, step: &Step, manifest: &manifest::Manifest) {
+        let (Work::Draw(draw), Some(stage)) = (&step.work, step.stages.last()) else { return };
+        for view in draw.colors.iter().flat_map(|color| color.resolve.iter().chain([&color.view])) {
+            let Resource { name, kind: ResourceKind::Texture(texture), .. } =
+                &mut self.list[view.resource]
+            else {
+                continue;
+            };
+            if manifest.textures.get(name).is_some_and(|written| written.color_space.is_none()) {
+                texture.is_encoded =
+                    stage.program.location.file.is_glsl() && !texture.layout.format.is_srgb();
+            }
+        }
     }
 
     /// Adds the usages that a step needs of its textures.

@@ -1,9 +1,11 @@
 //! Finds each pass's shaders and entry points.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use halflight_compiler::{
-    Compiler, Define, Defines, Diagnostic, Entry, Import, Location, Shader, did_you_mean,
+    Compiler, Define, Defines, Diagnostic, Entry, Import, Inputs, Language, Location, Setup,
+    Shader, SourceFile, did_you_mean,
 };
 use naga::ShaderStage;
 
@@ -16,6 +18,48 @@ const FULLSCREEN: &str = "halflight::fullscreen";
 pub struct Loaded {
     pub stages: Vec<(Shader, Entry)>,
     own_defines: Defines,
+}
+
+fn find_file(
+    files: &mut dyn Files,
+    name: &str,
+    place: &Place,
+) -> Result<Arc<SourceFile>, Diagnostic> {
+    let import = if name.contains(['.', '/', '\\']) {
+        Import::File(name.to_owned())
+    } else {
+        Import::Module(name.to_owned())
+    };
+    let file = match name {
+        "*" => place.source.guest.clone(),
+        super::EPILOGUE => place.source.epilogue.clone(),
+        _ => files.shader(&import, None).map_err(|why| place.error(why))?,
+    };
+    file.ok_or_else(|| {
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let as_written = |module: String| match import {
+            Import::File(_) => format!("{}.{extension}", module.replace("::", "/")),
+            Import::Module(_) => module,
+        };
+        let guess = did_you_mean(
+            name,
+            files.modules().into_iter().map(as_written).filter(|other| other != name),
+        );
+        place.error(format!("cannot find the {import}{guess}"))
+    })
+}
+
+/// Loads the stages of one pass.
+struct Stages<'a> {
+    compiler: &'a mut Compiler,
+    files: &'a mut dyn Files,
+    pass: &'a Pass,
+    place: &'a Place<'a>,
+    defines: Defines,
+    file: Arc<SourceFile>,
+    /// The pass's own shader, unless that is GLSL, which is read anew for each stage.
+    main: Option<Shader>,
+    found: Vec<(Shader, Entry)>,
 }
 
 pub fn load(
@@ -33,61 +77,81 @@ pub fn load(
     let mut defines = scene_defines.clone();
     defines.extend(own_defines.clone());
 
-    let mut open = |name: &str, place: Place| {
-        let import = if name.contains(['.', '/', '\\']) {
-            Import::File(name.to_owned())
-        } else {
-            Import::Module(name.to_owned())
-        };
-        let file = match name {
-            "*" => place.source.guest.clone(),
-            super::EPILOGUE => place.source.epilogue.clone(),
-            _ => files.shader(&import, None).map_err(|why| place.error(why))?,
-        };
-        let file = file.ok_or_else(|| {
-            let as_written = |module: String| match import {
-                Import::File(_) => format!("{}.wgsl", module.replace("::", "/")),
-                Import::Module(_) => module,
-            };
-            let guess = did_you_mean(name, files.modules().into_iter().map(as_written));
-            place.error(format!("cannot find the {import}{guess}"))
-        })?;
-        compiler.load(files, &file, &defines)
+    let file = find_file(files, &pass.shader, &place.at("shader"))?;
+    let main = (!file.is_glsl())
+        .then(|| compiler.load(files, &file, &defines, &Setup::default()))
+        .transpose()?;
+    let has = |stage| match &main {
+        Some(main) => main.entries().iter().any(|entry| entry.stage == stage),
+        None => {
+            stage == ShaderStage::Fragment
+                && file.language() != Language::Glsl(Some(ShaderStage::Vertex))
+        }
     };
-    let main = open(&pass.shader, place.at("shader"))?;
-    let mut stage = |key: &str, stage, written: &Option<Short<manifest::Entry>>| {
-        let (place, written) = (place.at(key), written.as_ref().map(|Short(entry)| entry));
-        let shader = match written.and_then(|written| written.shader.as_ref()) {
-            Some(name) => open(name, place.at("shader"))?,
-            None if key == "vertex" && written.is_none() && pass.draw.is_none() => {
-                open(FULLSCREEN, place.clone())?
-            }
-            None => main.clone(),
-        };
-        let entry =
-            find_entry(&shader, stage, key, written.and_then(|w| w.entry.as_deref()), &place)?;
-        Ok::<_, Diagnostic>((shader, entry))
-    };
-
-    let mut stages = Vec::new();
+    let (has_fragment, is_compute) =
+        (has(ShaderStage::Fragment), has(ShaderStage::Compute) && !has(ShaderStage::Vertex));
+    let mut stages =
+        Stages { compiler, files, pass, place, defines, file, main, found: Vec::new() };
     if pass.dispatch.is_some() || pass.compute.is_some() {
-        stages.push(stage("compute", ShaderStage::Compute, &pass.compute)?);
+        place.at("shader").require(!stages.file.is_glsl(), || {
+            "GLSL compute shaders are not supported".to_owned()
+        })?;
+        stages.add("compute", ShaderStage::Compute, &pass.compute)?;
     } else {
         let named = pass.fragment.as_ref().map(|Short(fragment)| fragment.entry.as_deref());
-        let has = |stage| main.entries().iter().any(|entry| entry.stage == stage);
-        let is_compute =
-            has(ShaderStage::Compute) && !has(ShaderStage::Fragment) && !has(ShaderStage::Vertex);
-        place.require(!is_compute || named.is_some() || place.source.guest.is_some(), || {
+        place.require(!is_compute || has_fragment || named.is_some() || place.source.guest.is_some(), || {
             "a compute pass needs `dispatch`: `{ workgroups = … }`, `{ threads = … }` or `{ cover = … }`".to_owned()
         })?;
-        stages.push(stage("vertex", ShaderStage::Vertex, &pass.vertex)?);
-        if named.map_or(has(ShaderStage::Fragment) || !pass.color.0.is_empty(), |name| {
-            name != Some("none")
-        }) {
-            stages.push(stage("fragment", ShaderStage::Fragment, &pass.fragment)?);
+        stages.add("vertex", ShaderStage::Vertex, &pass.vertex)?;
+        if named.map_or(has_fragment || !pass.color.0.is_empty(), |name| name != Some("none")) {
+            stages.add("fragment", ShaderStage::Fragment, &pass.fragment)?;
         }
     }
-    Ok(Loaded { stages, own_defines })
+    Ok(Loaded { stages: stages.found, own_defines })
+}
+
+impl Stages<'_> {
+    fn add(
+        &mut self,
+        key: &str,
+        stage: ShaderStage,
+        written: &Option<Short<manifest::Entry>>,
+    ) -> Result<(), Diagnostic> {
+        let (place, written) = (self.place.at(key), written.as_ref().map(|Short(entry)| entry));
+        let covers = stage == ShaderStage::Vertex && written.is_none() && self.pass.draw.is_none();
+        let other =
+            written.and_then(|written| written.shader.as_deref()).or(covers.then_some(FULLSCREEN));
+        let shader = match (other, &self.main) {
+            (None, Some(main)) => main.clone(),
+            _ => {
+                let file = other.map_or(Ok(self.file.clone()), |name| {
+                    find_file(self.files, name, &place.at("shader"))
+                })?;
+                let setup = if file.is_glsl() { self.setup(stage)? } else { Setup::default() };
+                self.compiler.load(self.files, &file, &self.defines, &setup)?
+            }
+        };
+        let name = written.and_then(|it| it.entry.as_deref()).filter(|_| !shader.file().is_glsl());
+        let entry = find_entry(&shader, stage, key, name, &place)?;
+        self.found.push((shader, entry));
+        Ok(())
+    }
+
+    fn setup(&mut self, stage: ShaderStage) -> Result<Setup, Diagnostic> {
+        let prelude = |(index, name): (usize, &String)| {
+            find_file(self.files, name, &self.place.at("prelude").at(index))
+        };
+        let preludes =
+            self.pass.prelude.0.iter().enumerate().map(prelude).collect::<Result<_, _>>()?;
+        let inputs =
+            match self.found.last().map(|(before, _)| (before.outputs(), &before.file().module)) {
+                Some((Some(outputs), _)) => Inputs::Glsl(outputs.clone()),
+                Some((None, module)) if module.starts_with("halflight::") => Inputs::Library,
+                Some(_) => Inputs::InOrder,
+                None => Inputs::Mesh(super::attributes::coordinates(self.pass)),
+            };
+        Ok(Setup { stage: Some(stage), preludes, inputs })
+    }
 }
 
 fn find_entry(
@@ -109,6 +173,9 @@ fn find_entry(
                 format!("{file} has no `@{key}` entry point `{name}`{}", did_you_mean(name, &names))
             }
         },
+        (None, 0) if shader.file().is_glsl() => {
+            format!("{file} has no `main` or `mainImage` for the {key} stage")
+        }
         (None, 0) => format!("{file} has no `@{key}` entry point"),
         (None, _) => format!(
             "{file} has several `@{key}` entry points ({}); a manifest chooses one with `{key} = \"…\"`",

@@ -93,7 +93,10 @@ pub fn texture(
     place.require(usage.contains(Usages::RENDER_ATTACHMENT) || (image.is_none() && initial == [0.0; 4]), || {
         format!("this adapter cannot draw to `{name}`, so it can take neither a file nor an `initial` value")
     })?;
-    Ok(Texture { layout, usage, initial, image })
+    let is_encoded = image.is_none()
+        && !format.is_srgb()
+        && written.color_space == Some(manifest::ColorSpace::Srgb);
+    Ok(Texture { layout, usage, initial, image, is_encoded })
 }
 
 fn size(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use halflight_compiler::{BindingKind, Diagnostic, Program, Shape, Supplied, did_you_mean};
+use halflight_compiler::{BindingKind, Diagnostic, Program, Shape, Supplied, did_you_mean, export};
 use serde_json::Value as Json;
 
 use super::{Context, Place};
@@ -12,7 +12,7 @@ use crate::{Bound, Fill, FrameValue};
 const FRAME: &str = "halflight::frame::frame";
 pub const MATERIAL: &str = "halflight::mesh::material";
 /// The library's uniforms, which are always filled in.
-pub const SUPPLIED: [&str; 2] = [FRAME, MATERIAL];
+pub const SUPPLIED: [&str; 4] = [FRAME, MATERIAL, export::FRAME, export::MATERIAL];
 
 struct Mapping {
     /// `view.time`
@@ -75,6 +75,10 @@ impl Mappings {
 
     /// Reports the mappings that fit no uniform.
     pub fn check(&self, context: &Context, programs: &[Vec<Arc<Program>>]) -> Vec<Diagnostic> {
+        // A host offers its values to whichever shader it is given.
+        if context.root.source.guest.is_some() {
+            return Vec::new();
+        }
         let mut fields = Vec::new();
         for program in programs.iter().flatten().filter(|_| !self.0.is_empty()) {
             for (binding, variable) in program.code.bindings.iter().zip(&program.variables) {
@@ -104,16 +108,16 @@ impl Mappings {
 }
 
 /// A part of a uniform that is not a struct.
-struct Leaf {
+pub struct Leaf {
     /// `.light.color`, or empty for the whole.
-    path: String,
-    offset: usize,
+    pub path: String,
+    pub offset: usize,
     shape: Shape,
     /// Which top-level field it is in.
     top: usize,
 }
 
-fn leaves(shape: &Shape) -> Vec<Leaf> {
+pub fn leaves(shape: &Shape) -> Vec<Leaf> {
     let Shape::Struct { fields, .. } = shape else {
         return vec![Leaf { path: String::new(), offset: 0, shape: shape.clone(), top: 0 }];
     };
@@ -136,6 +140,7 @@ pub fn fill(
     shape: &Shape,
     size: u64,
     fields_read: Option<&[usize]>,
+    is_glsl: bool,
 ) -> Result<Bound, Diagnostic> {
     let (mut bytes, mut fills) = (vec![0; size as usize], Vec::new());
     for Leaf { path, offset, shape, top } in leaves(shape) {
@@ -144,7 +149,7 @@ pub fn fill(
             [name, key].iter().any(|name| mapping.field.strip_prefix(name) == Some(&path))
         };
         let mut value = frame_value(path.trim_start_matches('.'))
-            .filter(|_| key == FRAME)
+            .filter(|_| key == FRAME || name == export::FRAME)
             .map(|(value, _)| value);
         if let Some(mapping) = context.mappings.0.iter().find(names) {
             let fits = shape.count() == mapping.count
@@ -155,7 +160,7 @@ pub fn fill(
                     mapping.field, mapping.count
                 )
             })?;
-            value = Some(mapping.value);
+            value = Some(if is_glsl { mapping.value.for_opengl() } else { mapping.value });
         }
         match (value, context.catalogue.get(&format!("{key}{path}"))) {
             _ if !is_read => {}

@@ -81,7 +81,9 @@ pub struct Camera {
     pub reversed_z: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, serde::Serialize, JsonSchema,
+)]
 pub enum Dimension {
     #[default]
     #[serde(rename = "2d")]
@@ -122,13 +124,15 @@ pub struct Texture {
     pub initial: Option<Many<Number>>,
     /// A PNG, JPEG, HDR or EXR file. Layers, faces and slices are stacked top to bottom.
     pub file: Option<String>,
-    /// How the file's numbers are read.
+    /// How the file's numbers are read. With no file, `srgb` shows the numbers as they are.
     pub color_space: Option<ColorSpace>,
     /// `false` starts every frame from the initial value, even if it is read before it is written.
     pub history: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, serde::Serialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Filter {
     #[default]
@@ -136,7 +140,9 @@ pub enum Filter {
     Nearest,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, serde::Serialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Address {
     #[default]

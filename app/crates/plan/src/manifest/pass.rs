@@ -21,7 +21,10 @@ pub struct Pass {
     /// Each `NAME` or `NAME=VALUE`.
     #[serde(default)]
     pub defines: Many<String>,
-    /// Needed only where the shader has several entry points of the stage.
+    /// Files that a GLSL shader is read after.
+    #[serde(default)]
+    pub prelude: Many<String>,
+    /// A file; or an entry point, where the shader has several of the stage.
     pub vertex: Option<Short<Entry>>,
     /// "none" draws depth only, even if the shader has a fragment entry.
     pub fragment: Option<Short<Entry>>,
@@ -76,7 +79,13 @@ pub struct Entry {
     /// Where the entry point is not in the pass's shader.
     pub shader: Option<String>,
 }
-shorthand!(Entry, entry);
+
+impl From<String> for Entry {
+    fn from(name: String) -> Self {
+        let is_file = halflight_compiler::Language::of(&name).is_some();
+        Self { entry: (!is_file).then(|| name.clone()), shader: is_file.then_some(name) }
+    }
+}
 
 /// Runs a pass several times. Shaders read `frame.pass_index`, and expressions `index`.
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -15,7 +15,8 @@ fn game() -> Sandbox {
         ("other/src/test.wgsl", ""),
         ("engine/Cargo.toml", &package("bevy", "")),
         ("engine/src/lib.rs", ""),
-        ("engine/src/io.wgsl", "#define_import_path bevy_pbr::forward_io
+        ("engine/src/dummy.wgsl", "#define_import_path bevy_pbr::forward_io"),
+("engine/src/io.wgsl", "#define_import_path bevy_pbr::forward_io
             struct VertexOutput { @builtin(position) position: vec4f, @location(1) world_normal: vec3f,
             #ifdef VERTEX_UVS_A
             @location(2) uv: vec2f,

@@ -54,7 +54,8 @@ fn next_leaf(origin: vec3f, inverse: vec3f, reach: vec2f, kinds: u32, first: u32
         if is_wanted && node.extent < 128u {
             break;
         }
-        at += select(node.extent >> 6u, 1u, is_wanted);
+        // lavapipe 22 also runs the lanes that no triangle covers, and gives them zeros. Those must end too.
+        at += select(select(node.extent >> 6u, 1u, is_wanted), count, node.extent == 0u);
     }
     return at;
 }

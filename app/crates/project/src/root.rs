@@ -205,16 +205,20 @@ impl Root {
     }
 
     pub fn index(&self, budget: usize) -> Index {
-        let mut index = self.shaders(budget);
+        let (mut index, mut placeholders) = (self.shaders(budget), BTreeMap::new());
         for path in index.paths.iter().filter(|path| is_importable(path)) {
             let bytes = self.read(path).ok().flatten().unwrap_or_default();
             if let Some(declared) = declared_import_path(&String::from_utf8_lossy(&bytes)) {
-                index.declared.entry(declared).or_insert_with(|| path.clone());
+                // A file that declares nothing else only holds the place for another.
+                let is_empty = !bytes.contains(&b'{') && !bytes.contains(&b'=');
+                if is_empty { &mut placeholders } else { &mut index.declared }.entry(declared).or_insert_with(|| path.clone());
             }
             for module in package_path(&self.place(path)).into_iter().chain([module_path(path)]) {
                 index.placed.entry(module).or_insert_with(|| path.clone());
-            }
-        }
+ }
+ }
+ placeholders.append(&mut index.declared);
+ index.declared = placeholders;
         index
     }
 }

@@ -10,7 +10,7 @@ use toml::{Table, Value};
 
 use super::{Build, numbers, uniforms};
 use crate::asset::Image;
-use crate::{Bound, PassMode, Plan, Sampler, Stage};
+use crate::{Bound, Plan, Sampler, Stage};
 
 pub struct Exported {
     pub files: Vec<File>,
@@ -58,9 +58,7 @@ impl Build {
                 .for_each(|key| _ = written.remove(key));
             written.extend([("name".to_owned(), pass.name.clone().into())]);
             written.extend((!pass.is_compute).then(|| ("fragment".to_owned(), "none".into())));
-            written.extend(
-                (pass.mode == Some(PassMode::Muted)).then(|| ("when".to_owned(), false.into())),
-            );
+            
             exporter.free_bindings();
             // The last stage's shader has the pass's name, and the first choice of bindings.
             for (nth, together) in
@@ -101,7 +99,11 @@ impl Build {
             exported.passes.push(json!({ "name": pass.name, "files": Vec::from_iter(exported.files[first..].iter().map(|file| &file.name)) }));
         }
         exported.describe_textures(plan);
-        exported.manifest.insert("passes".to_owned(), passes.into());
+        // With the values written in, one that is off stays off.
+        let active = passes.into_iter().zip(&plan.passes).filter(|(_, pass)| pass.is_active).map(|(written, _)| written);
+        let output = Some(&plan.resources[plan.output].name).filter(|name| exported.manifest.get("textures").is_some_and(|all| all.get(name).is_some()));
+        exported.manifest.extend(output.map(|name| ("output".to_owned(), name.clone().into())));
+        exported.manifest.insert("passes".to_owned(), Vec::from_iter(active).into());
         Ok(exported)
     }
 }

@@ -12,9 +12,9 @@ test *arguments:
 lint:
     scripts/lint
 
-# Time the way from an edit to its picture, with the driver's shader cache off
+# Time each speed target and each command, or the sections whose name holds an argument, with the driver's shader cache off
 bench *arguments:
-    MESA_SHADER_CACHE_DISABLE=true __GL_SHADER_DISK_CACHE=0 cargo bench --locked --bench reload -- "$@"
+    MESA_SHADER_CACHE_DISABLE=true __GL_SHADER_DISK_CACHE=0 cargo bench --locked --bench speed -- "$@"
 
 # Time each technique against its alternative
 bench-techniques:

@@ -209,7 +209,7 @@ fn watch_renders_again_on_each_save_and_outlives_errors() {
         .command(&["render", "a.wgsl", "-o", "a.png", "--size", "2x2", "--watch"])
         .stderr(log)
         .spawn();
-    let _child = crate::window::Killed(child.unwrap());
+    let _child = crate::support::window::Killed(child.unwrap());
     let until = |holds: &dyn Fn() -> bool| {
         let began = Instant::now();
         while !holds() {

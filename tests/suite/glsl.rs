@@ -44,11 +44,15 @@ fn an_image_comes_through_a_channel_upright_and_with_its_own_numbers() {
             ),
         ),
         ("b.glsl", &toy("", "o = texelFetch(iChannel1, ivec2(p), 0);")),
+        (
+            "c.frag",
+            "uniform vec2 iChannel1Resolution; uniform sampler2D iChannel1; void main() { gl_FragColor = texture2D(iChannel1, gl_FragCoord.xy / iChannel1Resolution); }",
+        ),
         ("cube.glsl", &toy("", "o = texture(iChannel0, vec3(1, 0.1, 0.1));")),
     ]);
     let texels = [[10, 20, 30, 255], [128, 0, 200, 255]];
     image::RgbaImage::from_raw(1, 2, texels.concat()).unwrap().save(sandbox.path("i.png")).unwrap();
-    for file in ["a.glsl", "b.glsl"] {
+    for file in ["a.glsl", "b.glsl", "c.frag"] {
         assert_eq!(sandbox.png(&[file, "--size=1x2", "--asset=iChannel1=i.png"]).texels, texels);
     }
     assert!([90, 200].contains(&sandbox.png(&["cube.glsl", "--size=1x1"]).at(0, 0)[0]));
@@ -56,7 +60,7 @@ fn an_image_comes_through_a_channel_upright_and_with_its_own_numbers() {
 
 #[test]
 fn what_naga_or_wgsl_would_get_wrong_has_glsl_s_meaning() {
-    let cases: [(&str, &str, [f64; 4]); 9] = [
+    let cases: [(&str, &str, [f64; 4]); 13] = [
         (
             "float half_of(float x) { return x / 2.; } float a = half_of(6.), b[] = float[](a, 2. * a);",
             "o = vec4(a, b[1], b.length(), 0);",
@@ -96,6 +100,26 @@ fn what_naga_or_wgsl_would_get_wrong_has_glsl_s_meaning() {
             "#define GLUE(a, b) a##b\n#define N 2\n#if N > 1 && !defined(LOW)\n#define K -1.5\n#endif\nfloat t[N];",
             "t[1] = 3. K; o = GLUE(vec, 4)(t[1], N, K, 0);",
             [1.5, 2., -1.5, 0.],
+        ),
+        (
+            "",
+            "int i = 0; o = vec4(0); do { i++; if (i == 3) continue; o.x++; } while (i < 3); o.y = float(i);",
+            [2., 3., 0., 0.],
+        ),
+        (
+            "",
+            "o = vec4(0); for (int i = 0; i < 3; i++) { float a = 1., s; for (float k; k++ < 2.;) s += a; o[i] = s; }",
+            [2., 2., 2., 0.],
+        ),
+        (
+            "const float W[] = float[](1., 2.); float g(float, int); float h(float x) { return g(x, 2); } float g(float x, int k) { return x * float(k); }",
+            "float[] v = float[](3., 4.); o = vec4(W[1], v[1], h(3.), 0);",
+            [2., 4., 6., 0.],
+        ),
+        (
+            "",
+            "o = vec4(isnan(sqrt(-p.x)), isinf(vec2(p.x / 0., 1)), outerProduct(p, vec2(2, 6))[1].x);",
+            [1., 1., 0., 3.],
         ),
         ("float f(float x) { if (x > 0.) return 2.; }", "o = vec4(f(p.x));", [2.; 4]),
     ];
@@ -157,12 +181,24 @@ fn errors_and_traces_are_at_the_author_s_line() {
     }
     sandbox.write(
         "b.glsl",
-        "float twice(float x) {\n    float y = x;\n    y *= 2.;\n    return y;\n}",
+        "float twice(float x) {\n    float y = x;\n    for (int i = 0; i < 1; i++) y *= 2.;\n    return y;\n}",
     );
     let trace = &sandbox.json(&["probe", "a.glsl", "1,0", "--size=2x1", "--trace=twice", "--json"])
         ["trace"];
-    let of_y = trace.as_array().unwrap().iter().filter(|it| it["name"] == "y" && it["line"] == 3);
-    assert_eq!(Vec::from_iter(of_y.map(|it| &it["values"])), [&json!([3.0])]);
+    let rows =
+        trace.as_array().unwrap().iter().map(|it| json!([it["line"], it["name"], it["values"]]));
+    assert_eq!(
+        serde_json::Value::from_iter(rows),
+        json!([
+            [1, "x", [1.5]],
+            [2, "y", [1.5]],
+            [3, "i", [0]],
+            [3, "i", [1]],
+            [3, "y", [3.0]],
+            [4, "return", [3.0]]
+        ])
+    );
+    sandbox.ok(&["export", "b.glsl::twice", "--to=hlsl", "-o=out"]);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Shaders to start from, and a session to drive.
 
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use halflight_live::{Command, Options, Session, Status};
 use halflight_project::Scene;
@@ -9,9 +8,7 @@ use halflight_renderer::Gpu;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::Sandbox;
-
-/// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub use crate::support::window::PATIENCE;
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(None).unwrap());
 pub static NO_PRESETS: include_dir::Dir = include_dir::Dir::new("", &[]);

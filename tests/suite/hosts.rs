@@ -67,6 +67,10 @@ fn a_material_draws_unedited_after_init_and_nothing_is_written_under_assets() {
     for scene in ["a.zip", "copy", "out"] {
         assert_near(&middle(scene, &[]), &[0.5, 1.5, 16.5, 1.0], 0.01);
     }
+    sandbox.write("game/own.wgsl", "struct V { @builtin(position) at: vec4f, @location(0) own: vec4f }
+        @vertex fn vertex(@location(0) position: vec3f) -> V { return V(vec4f(position.x, position.y - 1.0, 0.5, 1.0), vec4f(7.0)); }
+        @fragment fn fragment(in: V) -> @location(0) vec4f { return vec4f(in.own.rgb, 1.0); }");
+    assert_near(&middle("game/own.wgsl", &[]), &[7.0, 7.0, 7.0, 1.0], 0.01);
     let count = |folder: &str| sandbox.path(folder).read_dir().unwrap().count();
     assert_eq!([count("game/assets"), count("game/assets/shaders")], [1, 2]);
 }

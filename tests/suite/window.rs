@@ -1,115 +1,22 @@
-//! The real window, under Xvfb, driven with xdotool and read from the X server's pixels.
+//! The real window.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-
-use crate::harness::{PATIENCE, shader};
+use crate::harness::shader;
+use crate::support::window::{VIEWPORT, Window};
 use crate::support::{Pixels, Sandbox};
-
-/// A child process that ends with the test.
-pub struct Killed(pub Child);
-
-impl Drop for Killed {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
 
 /// The theme's colour for errors.
 const ERROR: [u8; 3] = [0xf2, 0x72, 0x6f];
 /// Where things are in a window of the default size.
-const VIEWPORT: (usize, usize) = (560, 300);
 const FIRST_SLIDER: (usize, usize) = (1190, 104);
 const STATUS_DOT: (usize, usize) = (14, 748);
 
-struct Window<'a> {
-    sandbox: &'a Sandbox,
-    display: String,
-    _processes: [Killed; 2],
-}
-
-impl<'a> Window<'a> {
-    fn open(sandbox: &'a Sandbox, arguments: &[&str]) -> Self {
-        sandbox.write(".screen/log", "");
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1280x800x24",
-            "-nolisten",
-            "tcp",
-            "-nocursor",
-            "-noreset",
-            "-fbdir",
-        ]);
-        let mut server = Killed(
-            server
-                .arg(sandbox.path(".screen"))
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is installed"),
-        );
-        let display = format!(
-            ":{}",
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
-        );
-        let log = std::fs::File::create(sandbox.path(".screen/log")).unwrap();
-        let app = sandbox
-            .command(arguments)
-            .env("DISPLAY", &display)
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .stderr(log)
-            .spawn();
-        Self { sandbox, display, _processes: [Killed(app.unwrap()), server] }
-    }
-
-    /// The server keeps its screen as an XWD file: a big-endian header, a colour map, then BGRX.
-    fn screen(&self) -> Pixels<u8> {
-        let file = std::fs::read(self.sandbox.path(".screen/Xvfb_screen0")).unwrap();
-        let header = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
-        let texels = file[header(0) + 12 * header(19)..]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[b, g, r, _]| [r, g, b, 255]);
-        Pixels { width: header(12) / 4, height: header(5), texels: texels.collect() }
-    }
-
-    #[track_caller]
-    fn until(&self, holds: impl Fn(&Pixels<u8>) -> bool) {
-        let began = Instant::now();
-        while !holds(&self.screen()) {
-            assert!(
-                began.elapsed() < PATIENCE,
-                "the viewport is {:?}\n{}",
-                self.screen().at(VIEWPORT.0, VIEWPORT.1),
-                self.sandbox.read(".screen/log")
-            );
-            std::thread::sleep(Duration::from_millis(30));
-        }
-    }
-
+impl Window<'_> {
     #[track_caller]
     fn shows(&self, color: [u8; 3], is_stale: bool) {
         self.until(|screen| {
             screen.at(VIEWPORT.0, VIEWPORT.1)[..3] == color
                 && (screen.at(STATUS_DOT.0, STATUS_DOT.1)[..3] == ERROR) == is_stale
         });
-    }
-
-    fn input(&self, script: &str) {
-        assert!(
-            Command::new("xdotool")
-                .args(script.split(' '))
-                .env("DISPLAY", &self.display)
-                .status()
-                .expect("xdotool is installed")
-                .success()
-        );
     }
 
     /// Presses at a point, moves right, and lets go only once the screen satisfies `holds`.

@@ -3,6 +3,8 @@
 // Each test binary uses a part of this.
 #![allow(dead_code)]
 
+pub mod window;
+
 use std::borrow::Borrow;
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -6,6 +6,8 @@ use super::flags::Flags;
 
 /// Write the given values into the source files
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight apply my.wgsl --set GAIN=2 --dry-run")]
 pub struct Arguments {
     scene: String,
     /// Only show the changes

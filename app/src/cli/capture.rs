@@ -13,6 +13,8 @@ use super::flags::Flags;
 
 /// Pack one frame with all that made it, for a bug report
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight capture my.wgsl --time 2 -o bug.zip")]
 pub struct Arguments {
     scene: String,
     /// By default, a new file in the project's folder of captures

@@ -7,6 +7,9 @@ use super::flags::Flags;
 
 /// Compile scenes, modules or folders of them, with no GPU
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  halflight check . --deny-warnings
+  halflight check my.wgsl --define FOG")]
 pub struct Arguments {
     #[arg(value_name = "SCENE", required = true)]
     scenes: Vec<String>,

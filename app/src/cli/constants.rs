@@ -7,6 +7,8 @@ use super::flags::Flags;
 
 /// List the constants that a scene reaches
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight constants cables --preset flat")]
 pub struct Arguments {
     scene: String,
     /// Print JSON

@@ -11,6 +11,8 @@ use super::flags::ToleranceFlags;
 
 /// Compare two images or captures: their values, sources and pixels
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight diff before.zip after.zip -o heat.png")]
 pub struct Arguments {
     a: PathBuf,
     b: PathBuf,

@@ -8,6 +8,8 @@ use super::flags::Flags;
 
 /// Run a WGSL expression on the GPU and print its value as JSON
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight eval 'halflight::cloud::beer::transmittance(1.0, 0.5, 2.0, 1.0)'")]
 pub struct Arguments {
     /// It may name any module's functions and constants by their full paths
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]

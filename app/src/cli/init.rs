@@ -8,6 +8,9 @@ use halflight_project::{create_file, display, setup};
 
 /// Write the halflight.toml of a Cargo project, such as a Bevy game
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  halflight init
+  halflight init ../game --print")]
 pub struct Arguments {
     /// Any folder of the project
     #[arg(value_name = "DIR", default_value = ".")]

@@ -5,6 +5,8 @@ use halflight_live::{Failure, library};
 
 /// Search the built-in shader library, and print its docs
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight library shadow")]
 pub struct Arguments {
     /// Words to find in a path or a comment; with none, the whole library
     words: Vec<String>,

@@ -5,6 +5,8 @@ use halflight_project::Scene;
 
 /// List the scenes that can be opened by name, and their presets
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight list --json")]
 pub struct Arguments {
     /// Print JSON
     #[arg(long)]

@@ -24,7 +24,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::ContextKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use halflight_compiler::Diagnostic;
 use halflight_live::{Failure, Options};
 use halflight_project::Scene;
@@ -38,7 +38,7 @@ const EXAMPLES: &str = "Examples:
 SCENE is a built-in scene's name, a folder with a scene.toml, a manifest, one shader file,
 or a capture.";
 
-/// A live-reload workbench for multi-pass WGSL shaders.
+/// A live-reload workbench for multi-pass shaders in WGSL, WESL and GLSL.
 #[derive(Parser)]
 #[command(name = "halflight", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
@@ -68,6 +68,42 @@ enum Command {
     Diff(diff::Arguments),
     Test(test::Arguments),
     Export(export::Arguments),
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  halflight completions bash > ~/.local/share/bash-completion/completions/halflight"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Command::List(arguments) => list::run(&arguments),
+            Command::New(arguments) => new::run(&arguments),
+            Command::Check(arguments) => check::run(&arguments),
+            Command::Constants(arguments) => constants::run(&arguments),
+            Command::Render(arguments) => render::run(&arguments),
+            Command::Eval(arguments) => eval::run(&arguments),
+            Command::Profile(arguments) => profile::run(&arguments),
+            Command::Probe(arguments) => probe::run(&arguments),
+            Command::Library(arguments) => library::run(&arguments),
+            Command::Preset(arguments) => preset::run(&arguments),
+            Command::Apply(arguments) => apply::run(&arguments),
+            Command::Capture(arguments) => capture::run(&arguments),
+            Command::Replay(arguments) => replay::run(&arguments),
+            Command::Diff(arguments) => diff::run(&arguments),
+            Command::Test(arguments) => test::run(&arguments),
+            Command::Export(arguments) => export::run(&arguments),
+            Command::Init(arguments) => init::run(&arguments),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "halflight", &mut script);
+                print(String::from_utf8_lossy(&script).trim_end())
+            }
+        }
+    }
 }
 
 /// Exits with 0 for success, 1 where a shader, file or value is at fault, and 2 for a wrong call.
@@ -79,26 +115,19 @@ pub fn run() -> ExitCode {
         }
         error.exit()
     });
-    let result = match arguments.command {
-        None => open::run(&arguments.open),
-        Some(Command::List(arguments)) => list::run(&arguments),
-        Some(Command::New(arguments)) => new::run(&arguments),
-        Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Constants(arguments)) => constants::run(&arguments),
-        Some(Command::Render(arguments)) => render::run(&arguments),
-        Some(Command::Eval(arguments)) => eval::run(&arguments),
-        Some(Command::Profile(arguments)) => profile::run(&arguments),
-        Some(Command::Probe(arguments)) => probe::run(&arguments),
-        Some(Command::Library(arguments)) => library::run(&arguments),
-        Some(Command::Preset(arguments)) => preset::run(&arguments),
-        Some(Command::Apply(arguments)) => apply::run(&arguments),
-        Some(Command::Capture(arguments)) => capture::run(&arguments),
-        Some(Command::Replay(arguments)) => replay::run(&arguments),
-        Some(Command::Diff(arguments)) => diff::run(&arguments),
-        Some(Command::Test(arguments)) => test::run(&arguments),
-        Some(Command::Export(arguments)) => export::run(&arguments),
-        Some(Command::Init(arguments)) => init::run(&arguments),
-    };
+    // A window needs the main thread, and a compiler more stack than that has.
+    let result = arguments.command.map_or_else(
+        || open::run(&arguments.open),
+        |command| {
+            let thread = std::thread::Builder::new()
+                .stack_size(halflight_compiler::STACK_BYTES)
+                .spawn(|| command.run());
+            thread
+                .expect("the system can start a thread")
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        },
+    );
     result.map_or_else(
         |Failure(diagnostics)| {
             report(&diagnostics);

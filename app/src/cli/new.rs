@@ -7,6 +7,9 @@ use halflight_project::scaffold::{Contents, templates};
 
 /// Start a project to edit, in an empty folder
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  halflight new mine --template mesh
+  halflight new mine --from outpost")]
 pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,

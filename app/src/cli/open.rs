@@ -15,6 +15,9 @@ pub struct Arguments {
     /// Start with time held
     #[arg(long)]
     paused: bool,
+    /// Redraw the window steadily, and print the milliseconds that each of its frames took
+    #[arg(long)]
+    frame_times: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -34,7 +37,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let gpu = Gpu::new(options.adapter.as_deref())?;
     // The first build runs while the window opens.
     let session = Session::start(&gpu, scene, &options, &crate::PRESETS, !arguments.paused);
-    crate::ui::run(session, &gpu, options.size).map_err(|error| no_window(&error.to_string()))
+    crate::ui::run(session, &gpu, options.size, arguments.frame_times)
+        .map_err(|error| no_window(&error.to_string()))
 }
 
 fn no_window(why: &str) -> Failure {

@@ -9,6 +9,8 @@ use super::flags::Flags;
 
 /// Measure the time of each pass and the memory of each resource
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight profile clouds --size 640x360")]
 pub struct Arguments {
     scene: String,
     /// Measure what this texture or buffer needs, in place of the output

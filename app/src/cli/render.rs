@@ -17,6 +17,9 @@ const STILLS: [&str; 3] = ["png", "exr", "raw"];
 
 /// Render a frame, or a run of frames, to a file
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  halflight render outpost --preset night -o night.png
+  halflight render my.glsl --frames 0..120 -o clip.mp4")]
 pub struct Arguments {
     scene: String,
     /// .png as the viewport shows it, .exr unclamped, .raw the texels' bytes; with --frames also

@@ -9,6 +9,8 @@ use super::flags::ToleranceFlags;
 
 /// Render a capture again from its own contents, and compare with the picture that it holds
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  halflight replay bug.zip")]
 pub struct Arguments {
     #[arg(value_name = "FILE.zip")]
     capture: PathBuf,

@@ -14,11 +14,14 @@ const PLAIN: &str = "default";
 
 /// Render each preset, and compare it with its reference image
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  halflight test --bless
+  halflight test cables --preset flat")]
 pub struct Arguments {
     /// By default, every scene of the project
     scene: Option<String>,
     /// Store the pictures as the references
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["values", "defines", "assets", "mute", "wireframe"])]
     bless: bool,
     #[command(flatten)]
     tolerance: ToleranceFlags,

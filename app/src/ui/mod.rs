@@ -62,7 +62,12 @@ enum Go {
 }
 
 /// Opens the window, and returns when it is closed. `fixed_size` is the viewport's.
-pub fn run(session: Session, gpu: &Gpu, fixed_size: Option<[u32; 2]>) -> eframe::Result {
+pub fn run(
+    session: Session,
+    gpu: &Gpu,
+    fixed_size: Option<[u32; 2]>,
+    prints_times: bool,
+) -> eframe::Result {
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.instance_descriptor.flags = wgpu::InstanceFlags::empty().with_env();
     // The default limits would refuse a window wider than 8192.
@@ -94,21 +99,44 @@ pub fn run(session: Session, gpu: &Gpu, fixed_size: Option<[u32; 2]>) -> eframe:
     let adapter = format!("{} · {:?}", gpu.info.name, gpu.info.backend);
     let create = move |context: &eframe::CreationContext| {
         theme::install(&context.egui_ctx);
+        close_on_signal(context.egui_ctx.clone());
         let repaint = context.egui_ctx.clone();
         session
             .on_change(move || repaint.request_repaint_after(std::time::Duration::from_nanos(1)));
-        Ok(Box::new(Workbench::new(session, adapter, fixed_size, stored)) as Box<dyn eframe::App>)
+        let workbench = Workbench::new(session, adapter, fixed_size, stored);
+        Ok(Box::new(App { workbench, prints_times }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Halflight", options, Box::new(create))
 }
 
-impl eframe::App for Workbench {
+/// Ctrl+C, or a request to end, closes the window, so that unsaved values are kept and no crash is noted.
+fn close_on_signal(context: egui::Context) {
+    // Without a handler, the signal ends the process as it would any other.
+    let _ = ctrlc::set_handler(move || {
+        context.send_viewport_cmd(egui::ViewportCommand::Close);
+        context.request_repaint();
+        // A frame that is under way may take long.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        std::process::exit(130);
+    });
+}
+
+struct App {
+    workbench: Workbench,
+    prints_times: bool,
+}
+
+impl eframe::App for App {
     /// Panels have no fill of their own: clearing costs a software adapter far less than drawing.
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         theme::PANEL.to_normalized_gamma_f32()
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.show(ui);
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        self.workbench.show(ui);
+        if self.prints_times {
+            frame.info().cpu_usage.into_iter().for_each(|seconds| println!("{}", 1e3 * seconds));
+            ui.ctx().request_repaint_after(std::time::Duration::from_millis(50));
+        }
     }
 }

@@ -27,8 +27,10 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, adapter: &str) {
         ui.spacing_mut().item_spacing.x = 16.0;
         ui.add_space(10.0);
         if let Some(time) = status.reload_time {
-            ui.label(weak(&format!("Reload {}", milliseconds(time))))
-                .on_hover_text("From the last save or change of value to its picture");
+            ui.label(weak(&format!("Reload {}", milliseconds(time)))).on_hover_text(format!(
+                "From the last save or change of value to its picture. Drawing began after {}",
+                milliseconds(status.plan_time.unwrap_or_default())
+            ));
         }
         if status.exports_under_way > 0 {
             ui.label(RichText::new("Exporting…").small().color(theme::WARNING));

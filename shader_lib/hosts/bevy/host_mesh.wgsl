@@ -21,11 +21,18 @@ fn vertex(in: Vertex) -> Output {
     return Output(frame.clip_from_world * world, world, in.normal, in.uv, in.tangent, in.tangent, in.color, 0u);
 }
 
-/// Bevy's record of a mesh begins with the rows of its transform.
-@group(0) @binding(0) var<storage, read_write> mesh: mat3x4f;
+/// How Bevy's record of a 3D mesh begins: this frame's transform and the last one's, by rows, and the
+/// nine numbers of the normals' transform.
+struct Mesh {
+    transforms: array<mat3x4f, 2>,
+    for_normals: array<f32, 9>,
+}
 
-/// Vertices arrive in world space, so the transform is the identity.
+@group(0) @binding(0) var<storage, read_write> mesh: Mesh;
+
+/// Vertices arrive in world space, so each transform is the identity.
 @compute @workgroup_size(1)
 fn transform() {
-    mesh = mat3x4f(vec4f(1.0, 0.0, 0.0, 0.0), vec4f(0.0, 1.0, 0.0, 0.0), vec4f(0.0, 0.0, 1.0, 0.0));
+    let rows = mat3x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0);
+    mesh = Mesh(array(rows, rows), array(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0));
 }

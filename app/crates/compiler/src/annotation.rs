@@ -31,6 +31,7 @@ pub struct Hints {
     pub widget: Widget,
     pub unit: Option<String>,
     pub fixed: bool,
+
     /// What a uniform's field starts at, as `--set` would take it.
     pub(crate) default: Option<String>,
     /// By a struct's linked name and a field's, the hints of the fields within the value.

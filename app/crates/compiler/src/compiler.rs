@@ -12,7 +12,9 @@ use crate::wgsl::evaluate::Evaluator;
 use crate::wgsl::link::Linked;
 use crate::wgsl::load::Loader;
 use crate::wgsl::unit::{ItemId, Unit};
-use crate::{Defines, Diagnostic, Location, Mode, Program, Setting, SourceFile, Sources, ir};
+use crate::{
+    Defines, Diagnostic, Location, Mode, Program, Setting, SourceFile, Sources, in_parallel, ir,
+};
 
 /// Results by digest. An entry goes once a whole successful build has not asked for it.
 pub(crate) struct Cache<T>(HashMap<u64, (T, bool)>);
@@ -122,6 +124,10 @@ impl Shader {
         crate::wgsl::composed::composed(&self.unit, entry.id, &catalogue.bound(self).initializers)
     }
 
+    fn history_key(&self, entry: &Entry, mode: Mode, tracing: Option<&Tracing>) -> u64 {
+        crate::digest(&(self.identity, &entry.name, mode, tracing))
+    }
+
     /// Whether both are one shader under the same defines.
     pub fn is_same(&self, other: &Self) -> bool {
         self.unit.digest == other.unit.digest
@@ -195,16 +201,41 @@ impl Compiler {
     /// or not. The errors that an author should see come from here.
     pub fn check(&mut self, shader: &Shader, catalogue: &Catalogue) -> Result<(), Diagnostic> {
         let bound = catalogue.bound(shader);
-        let check = || {
-            let unit = &bound.unit;
-            let mut linked = Linked::new(unit);
-            let items: Vec<_> = unit.items().collect();
-            linked.items(unit, &items, &bound.initializers, |id| id.module == unit.root());
-            let mut module = linked.parse()?;
-            ir::renumber(&mut module, 0);
-            linked.validate(&module).map(drop)
-        };
-        self.checks.get(bound.digest, check).clone()
+        self.checks.get(bound.digest, || check(bound)).clone()
+    }
+
+    /// Does the work of [`Self::program`], and if asked that of [`Self::check`], for many entry
+    /// points side by side. Those calls then find it done.
+    pub fn prepare<'a>(
+        &mut self,
+        entries: impl Iterator<Item = (&'a Shader, &'a Entry)>,
+        catalogue: &Catalogue,
+        mode: Mode,
+        checks: bool,
+    ) {
+        let (mut unchecked, mut outdated) = (BTreeMap::new(), BTreeMap::new());
+        for (shader, entry) in entries {
+            let (bound, key) = (catalogue.bound(shader), shader.history_key(entry, mode, None));
+            unchecked.extend(
+                (checks && !self.checks.holds(bound.digest)).then_some((bound.digest, bound)),
+            );
+            let history = self.histories.get(key, History::default);
+            if history.without_linking(bound, mode).is_none() && !outdated.contains_key(&key) {
+                outdated.insert(key, (bound, entry.id, std::mem::take(history)));
+            }
+        }
+        let checked = in_parallel(Vec::from_iter(unchecked), |(key, bound)| (key, check(bound)));
+        let is_sound = checked.iter().all(|(_, result)| result.is_ok());
+        checked.into_iter().for_each(|(key, result)| _ = self.checks.get(key, || result));
+        let compiled =
+            in_parallel(Vec::from_iter(outdated), |(key, (bound, entry, mut history))| {
+                // One that fails is tried again by `program`, which says why.
+                let _ = is_sound.then(|| history.compile(bound, entry, mode, None));
+                (key, history)
+            });
+        compiled
+            .into_iter()
+            .for_each(|(key, history)| *self.histories.get(key, History::default) = history);
     }
 
     pub fn program(
@@ -215,7 +246,7 @@ impl Compiler {
         mode: Mode,
         tracing: Option<&Tracing>,
     ) -> Result<Arc<Program>, Diagnostic> {
-        let key = crate::digest(&(shader.identity, &entry.name, mode, tracing));
+        let key = shader.history_key(entry, mode, tracing);
         let tracing = tracing.map(|Tracing { function, outlet }| {
             let id = shader.reached_functions(entry).find(|&id| shader.unit.key(id) == *function);
             Tracing { function: shader.unit.linked_name(id.unwrap_or(entry.id)), outlet: *outlet }
@@ -244,4 +275,14 @@ impl Compiler {
             self.histories.sweep();
         }
     }
+}
+
+fn check(bound: &Bound) -> Result<(), Diagnostic> {
+    let unit = &bound.unit;
+    let mut linked = Linked::new(unit);
+    let items: Vec<_> = unit.items().collect();
+    linked.items(unit, &items, &bound.initializers, |id| id.module == unit.root());
+    let mut module = linked.parse()?;
+    ir::renumber(&mut module, 0);
+    linked.validate(&module).map(drop)
 }

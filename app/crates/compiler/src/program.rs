@@ -11,7 +11,7 @@ use crate::ir::lift::{self, Outline, Sites};
 use crate::ir::{self, guard, reflect};
 use crate::trace::{self, Tracing};
 use crate::wgsl::link::Linked;
-use crate::wgsl::live::{EntryText, link_entry};
+use crate::wgsl::live::{EntryText, Reads, link_entry};
 use crate::wgsl::unit::{ItemId, Unit};
 use crate::{Binding, Diagnostic, Location, Scalar, Varying};
 
@@ -84,7 +84,7 @@ fn group(stage: ShaderStage) -> u32 {
     u32::from(stage == ShaderStage::Fragment)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub code: Arc<Code>,
     /// The contents of [`crate::BindingKind::Words`]. [`crate::loop_header`] gives the first row.
@@ -155,9 +155,34 @@ pub(crate) struct History {
     code: Option<Arc<Code>>,
     /// With the digest of the sources and values that it was made from.
     program: Option<(u64, Arc<Program>)>,
+    /// What its text reads, with the digest of all that the text was made from.
+    reads: Option<(Reads, u64)>,
+}
+
+/// Of all that a text with these reads is made from.
+fn text_inputs(bound: &Bound, reads: &Reads) -> u64 {
+    let held = reads.held.iter().map(|id| bound.initializers.get(id));
+    crate::digest(&(bound.unit.digest, Vec::from_iter(held)))
 }
 
 impl History {
+    /// The program, if no more has changed than values that it reads from its buffer.
+    pub fn without_linking(&mut self, bound: &Bound, mode: Mode) -> Option<Arc<Program>> {
+        let (from, program) = self.program.as_mut()?;
+        if *from != bound.digest {
+            let (reads, _) = self
+                .reads
+                .as_ref()
+                .filter(|(reads, inputs)| text_inputs(bound, reads) == *inputs)?;
+            let words = reads.words(&bound.values);
+            if mode == Mode::Live && !program.words.starts_with(&words) {
+                Arc::make_mut(program).words[..words.len()].copy_from_slice(&words);
+            }
+            *from = bound.digest;
+        }
+        Some(program.clone())
+    }
+
     pub fn compile(
         &mut self,
         bound: &Bound,
@@ -165,9 +190,8 @@ impl History {
         mode: Mode,
         tracing: Option<&Tracing>,
     ) -> Result<Arc<Program>, Diagnostic> {
-        if let Some((_, program)) = self.program.as_ref().filter(|(from, _)| *from == bound.digest)
-        {
-            return Ok(program.clone());
+        if let Some(program) = self.without_linking(bound, mode) {
+            return Ok(program);
         }
         let program = match mode {
             Mode::Baked => self.build(bound, entry, mode, false, tracing),
@@ -200,7 +224,7 @@ impl History {
                 initializers.entry(id).or_insert_with(spell);
             }
         }
-        let EntryText { linked, mut words, mut folded } =
+        let EntryText { linked, mut words, mut folded, reads } =
             link_entry(unit, entry, &initializers, values, direct, tracing.is_some());
 
         let mut sites = self.sites.clone();
@@ -265,6 +289,8 @@ impl History {
         };
         self.parsed = fresh.or(self.parsed.take());
         self.sites = sites;
+        let inputs = text_inputs(bound, &reads);
+        self.reads = Some((reads, inputs));
         self.code = Some(code);
         Ok(program)
     }

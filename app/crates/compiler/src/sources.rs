@@ -28,12 +28,14 @@ impl PartialEq for SourceFile {
 impl SourceFile {
     pub fn new(name: &str, module: &str, own: bool, text: &str) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        // Lines that end as classic Mac OS ended them. Every byte keeps its place.
+        let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
         Arc::new(Self {
-            digest: crate::digest(&(name, module, own, text)),
+            digest: crate::digest(&(name, module, own, &text)),
             name: name.to_owned(),
             module: module.to_owned(),
             own,
-            text: text.to_owned(),
+            text,
         })
     }
 }

@@ -39,15 +39,18 @@ impl Export {
         let mut job = Job::new(Scene::empty(Path::new("."), &options.libraries)?, options)?;
         job.preset.defines.insert(HARDWARE_RAYS.to_owned(), Define::Flag(false));
         let (parent, last) = argument.rsplit_once("::").unwrap_or_default();
-        let mut find = |path: &str| {
+        let find = |job: &mut Job, path: &str| {
             job.workspace
                 .snapshot
                 .shader(&Import::Module(path.to_owned()), None)
                 .map_err(Diagnostic::error)
         };
-        let (file, part) = match find(argument)? {
+        let (file, part) = match find(&mut job, argument)? {
+            None if Path::new(parent).is_file() => {
+                (Some(job.workspace.snapshot.shader_at(Path::new(parent))?), Part::Item(last))
+            }
             Some(file) => (Some(file), Part::Whole),
-            None => (find(parent)?, Part::Item(last)),
+            None => (find(&mut job, parent)?, Part::Item(last)),
         };
         let file = file.map_or_else(|| crate::check::find_module(&mut job, argument), Ok)?;
         let build = job.workspace.check_module(&file, &job.request(None));

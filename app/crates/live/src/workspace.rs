@@ -14,6 +14,14 @@ pub struct Workspace {
     aside: Compiler,
 }
 
+/// A panic, in naga or naga_oil or here, fails the build. Nothing that the compiler kept is trusted then.
+fn guarded(compiler: &mut Compiler, build: impl FnOnce(&mut Compiler) -> Build) -> Build {
+    halflight_compiler::survive(|| build(compiler)).unwrap_or_else(|error| {
+        *compiler = Compiler::default();
+        Build::failed(error)
+    })
+}
+
 impl Workspace {
     pub fn new(scene: Scene) -> Self {
         Self {
@@ -38,7 +46,9 @@ impl Workspace {
             Err(error) => return Build::failed(error),
         };
         source.epilogue = epilogue;
-        let build = halflight_plan::build(&mut self.compiler, &mut self.snapshot, &source, request);
+        let build = guarded(&mut self.compiler, |compiler| {
+            halflight_plan::build(compiler, &mut self.snapshot, &source, request)
+        });
         if build.plan.is_some() {
             self.snapshot.drop_unused();
         }
@@ -48,13 +58,17 @@ impl Workspace {
     pub(crate) fn build_aside(&mut self, request: &Request) -> Build {
         let source = self.snapshot.begin(&request.assets);
         source.map_or_else(Build::failed, |source| {
-            halflight_plan::build(&mut self.aside, &mut self.snapshot, &source, request)
+            guarded(&mut self.aside, |compiler| {
+                halflight_plan::build(compiler, &mut self.snapshot, &source, request)
+            })
         })
     }
 
     /// Compiles one file by itself.
     pub(crate) fn check_module(&mut self, file: &Arc<SourceFile>, request: &Request) -> Build {
-        halflight_plan::check_module(&mut self.compiler, &mut self.snapshot, file, request)
+        guarded(&mut self.compiler, |compiler| {
+            halflight_plan::check_module(compiler, &mut self.snapshot, file, request)
+        })
     }
 
     /// The scene's files, and the project's own.

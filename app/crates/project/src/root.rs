@@ -60,8 +60,11 @@ pub fn read_file(path: &Path) -> Result<Option<Vec<u8>>, String> {
 }
 
 pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, String> {
-    std::str::from_utf8(bytes)
-        .map_err(|error| format!("{name} is not UTF-8 text ({error}); save it with that encoding"))
+    let text = std::str::from_utf8(bytes).map_err(|error| error.to_string());
+    text.and_then(
+        |text| if text.contains('\0') { Err("it has NUL bytes".to_owned()) } else { Ok(text) },
+    )
+    .map_err(|why| format!("{name} is not UTF-8 text ({why}); save it with that encoding"))
 }
 
 pub fn source_file(
@@ -211,14 +214,16 @@ impl Root {
             if let Some(declared) = declared_import_path(&String::from_utf8_lossy(&bytes)) {
                 // A file that declares nothing else only holds the place for another.
                 let is_empty = !bytes.contains(&b'{') && !bytes.contains(&b'=');
-                if is_empty { &mut placeholders } else { &mut index.declared }.entry(declared).or_insert_with(|| path.clone());
+                if is_empty { &mut placeholders } else { &mut index.declared }
+                    .entry(declared)
+                    .or_insert_with(|| path.clone());
             }
             for module in package_path(&self.place(path)).into_iter().chain([module_path(path)]) {
                 index.placed.entry(module).or_insert_with(|| path.clone());
- }
- }
- placeholders.append(&mut index.declared);
- index.declared = placeholders;
+            }
+        }
+        placeholders.append(&mut index.declared);
+        index.declared = placeholders;
         index
     }
 }

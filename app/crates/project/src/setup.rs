@@ -71,11 +71,7 @@ pub fn for_cargo(folder: &Path) -> Result<(PathBuf, String), Diagnostic> {
     let sources =
         packages.iter().filter(is_related).map(|it| it.manifest_path.with_file_name("src"));
     let has_shaders = |folder: &PathBuf| {
-        Root::Disk(folder.clone())
-            .shaders(usize::MAX)
-            .paths
-            .iter()
-            .any(|path| crate::root::is_importable(path))
+        Root::Disk(folder.clone()).shaders(usize::MAX).paths.iter().any(crate::root::is_importable)
     };
     let mut folders = Vec::new();
     for folder in named

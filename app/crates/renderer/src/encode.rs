@@ -286,6 +286,8 @@ impl<'a> Encoding<'a> {
                     ops: operations(attachment.clear.map(color)),
                 })
             });
+        let mut colors: Vec<_> = colors.collect();
+        colors.resize(self.tools.gpu.color_slots(colors.len()), None);
         let depth_view = draw.depth.as_ref().map(|depth| (depth, target(&depth.attachment.view).0));
         let depth_stencil_attachment = depth_view.as_ref().map(|(depth, view)| {
             let (format, is_written) = (view.texture().format(), !depth.is_read_only);
@@ -303,7 +305,7 @@ impl<'a> Encoding<'a> {
         };
         let descriptor = wgpu::RenderPassDescriptor {
             label,
-            color_attachments: &colors.collect::<Vec<_>>(),
+            color_attachments: &colors,
             depth_stencil_attachment,
             timestamp_writes: stamps.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
                 query_set,

@@ -14,7 +14,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub abilities: Abilities,
-    /// Why the device was lost, once it has been.
+    /// Why the device can no longer be trusted: it was lost, or ran out of memory.
     lost: Arc<OnceLock<String>>,
 }
 
@@ -75,7 +75,13 @@ impl Gpu {
         let limits = device.limits();
         let lost = Arc::new(OnceLock::new());
         let reason = lost.clone();
-        device.set_device_lost_callback(move |_, message| _ = reason.set(message));
+        device.set_device_lost_callback(move |_, message| {
+            _ = reason.set(format!("the device was lost: {message}"))
+        });
+        let reason = lost.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            _ = reason.set(error.to_string())
+        }));
         let format = move |format: wgpu::TextureFormat| {
             features.contains(format.required_features()).then(|| {
                 match features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
@@ -98,6 +104,17 @@ impl Gpu {
         })
     }
 
+    /// Whether it must be opened anew.
+    pub fn is_lost(&self) -> bool {
+        self.lost.get().is_some()
+    }
+
+    /// How many colour targets a draw declares, for so many that it writes. lavapipe compiles the
+    /// fragment shader of a draw with just one twice, so there it gets a second that is empty.
+    pub(crate) fn color_slots(&self, targets: usize) -> usize {
+        if targets == 1 && self.info.device_type == wgpu::DeviceType::Cpu { 2 } else { targets }
+    }
+
     pub fn has_timestamps(&self) -> bool {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
@@ -107,13 +124,16 @@ impl Gpu {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes =
             [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let value = work();
+        let value = halflight_compiler::survive(work).map_err(|error| error.message);
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        if let Some(reason) = self.lost.get() {
-            return Err(format!("the device was lost: {reason}"));
+        if errors.iter().any(|error| matches!(error, wgpu::Error::OutOfMemory { .. })) {
+            self.lost.get_or_init(|| "it ran out of memory".to_owned());
         }
-        let Some(error) = errors.first() else { return Ok(value) };
+        if let Some(reason) = self.lost.get() {
+            return Err(reason.clone());
+        }
+        let Some(error) = errors.first() else { return value };
         // The outer layers only repeat which call failed.
         let causes: Vec<_> = std::iter::successors(error.source(), |&cause| cause.source())
             .map(|c| c.to_string())

@@ -36,7 +36,9 @@ impl Editor<'_> {
             }
             (Widget::Choices(names), _, 1) => self.choices(ui, names),
             (Widget::Color { srgb }, true, 3 | 4) => self.color(ui, *srgb),
-            (Widget::Plain, true, 3 | 4) if self.looks_like_color() => self.color(ui, false),
+            (Widget::Plain, true, 3 | 4) if self.looks_like_color() => {
+                self.color(ui, self.constant.location.file.is_glsl())
+            }
             (Widget::Direction, true, 2 | 3) => self.direction(ui),
             _ => self.numbers(ui, scalar),
         }

@@ -110,6 +110,7 @@ impl Listing {
         (location, comment): (Location, String),
     ) {
         let (mut hints, mut faults) = Hints::parse(&comment);
+
         hints.fixed |= self.unit.modules[id.module].fixed.contains(self.unit.name(id));
         let types = if shape.scalar().is_none() { self.unit.reach_all([id]) } else { Vec::new() };
         for ty in types.into_iter().filter(|&ty| self.unit.item(ty).kind == ItemKind::Struct) {

@@ -80,7 +80,7 @@ pub fn write(
             Target::SpirV | Target::Wgsl => to_spirv(&module, header),
         }
     };
-    let output = crate::wgsl::link::survive(work).map_err(|error| error.message)??;
+    let output = crate::survive(work).map_err(|error| error.message)??;
     Ok(describe(module, output))
 }
 
@@ -117,6 +117,12 @@ fn to_hlsl(module: &Module, header: &str) -> Result<Output, String> {
                 "{declaration} : register(s{}, space{group});\n",
                 index.trim_end_matches([']', ';'])
             ))
+        }
+        // Not every compiler takes a call as a constant's value.
+        None if line.starts_with("static const ")
+            && (line.contains("= Construct") || line.contains("ZeroValue")) =>
+        {
+            Some(format!("{}\n", line.replacen("const ", "", 1)))
         }
         None => (!line.contains("SamplerHeap[") && !line.contains("SamplerIndexArray"))
             .then(|| format!("{line}\n")),

@@ -22,7 +22,7 @@ pub struct Text<'a> {
 }
 
 fn parse(text: &str) -> Result<naga::Module, Diagnostic> {
-    let module = crate::wgsl::link::survive(|| naga::front::wgsl::parse_str(text))?;
+    let module = crate::survive(|| naga::front::wgsl::parse_str(text))?;
     module.map_err(|error| {
         Diagnostic::error(format!(
             "the exported WGSL does not parse: {}",

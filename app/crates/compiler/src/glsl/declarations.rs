@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use naga::ShaderStage;
 
-use super::flow::MAX_DEPTH;
 use super::preprocess::Text;
 use super::words::{Place, Word, closing, place_of, split_at_commas, text, words};
 use super::{sampling, supplied};
@@ -17,6 +16,8 @@ use crate::Diagnostic;
 pub const VALUE: &str = "halflight_value_";
 /// What the author's `main` is called, since naga's is ours.
 pub const MAIN: &str = "halflight_main";
+/// What a block's type is called, after the block's name.
+pub const BLOCK: &str = "_block";
 /// Words that mean nothing here.
 const DROPPED: [&str; 7] =
     ["highp", "mediump", "lowp", "invariant", "precise", "smooth", "centroid"];
@@ -73,7 +74,7 @@ pub struct Adapted {
     /// Every name in the shader.
     pub mentioned: BTreeMap<String, usize>,
     pub functions: BTreeSet<String>,
-    /// The functions that give variables their first values, in order.
+    /// The statements that give variables their first values, in order.
     pub setters: Vec<String>,
     /// The names of textures, which each bring a sampler along.
     pub samplers: BTreeSet<String>,
@@ -151,28 +152,25 @@ struct Adapter<'a> {
     files: &'a [std::sync::Arc<crate::SourceFile>],
     fixed: BTreeSet<String>,
     structs: BTreeSet<String>,
+    textures: BTreeSet<String>,
 }
 
 pub fn adapt(source: &mut Text, stage: ShaderStage) -> Result<Adapted, Diagnostic> {
-    let mut all = std::mem::take(&mut source.words);
+    let mut all = super::flow::with_lengths(&source.words);
     all.retain(|word| word.number.is_some() || !DROPPED.contains(&&*word.text));
     super::flow::hide_zero_divisors(&mut all);
-    let mut depth = 0;
-    let is_too_deep = |word: &&Word| {
-        depth += super::words::depth_change(&word.text);
-        depth > MAX_DEPTH as i32
+    let is_unknown =
+        |word: &Word| word.text.starts_with("gl_") && !supplied::is_built_in(&word.text);
+    let unknown = || {
+        all.iter()
+            .position(is_unknown)
+            .map(|at| (at, format!("`{}` is not supported", all[at].text)))
     };
-    if let Some(word) = all.iter().find(is_too_deep) {
-        let location = word.place.as_ref().map(|place| place.locate(&source.files));
-        return Err(
-            Diagnostic::error(format!("brackets are nested over {MAX_DEPTH} deep")).at(location)
-        );
-    }
-    if let Some(word) =
-        all.iter().find(|word| word.text.starts_with("gl_") && !supplied::is_built_in(&word.text))
+    if let Some((at, why)) =
+        crate::wgsl::items::too_deep(all.iter().map(|word| &*word.text)).or_else(unknown)
     {
-        let location = word.place.as_ref().map(|place| place.locate(&source.files));
-        return Err(Diagnostic::error(format!("`{}` is not supported", word.text)).at(location));
+        return Err(Diagnostic::error(why)
+            .at(all[at].place.as_ref().map(|place| place.locate(&source.files))));
     }
     let needed = structural(&all);
     needed
@@ -186,6 +184,11 @@ pub fn adapt(source: &mut Text, stage: ShaderStage) -> Result<Adapted, Diagnosti
         files: &source.files,
         fixed,
         structs: BTreeSet::new(),
+        textures: all
+            .windows(2)
+            .filter(|pair| text(pair, 0) == "sampler2D")
+            .map(|pair| pair[1].text.to_string())
+            .collect(),
     };
 
     // A numeric macro is a slider, unless the code's form depends on it: then it is a switch.
@@ -250,19 +253,6 @@ pub fn adapt(source: &mut Text, stage: ShaderStage) -> Result<Adapted, Diagnosti
     Ok(adapter.adapted)
 }
 
-/// A type or a name, with the length that `float a[] = …` takes from its value.
-fn sized(run: &[Word], value: &[Word]) -> Vec<Word> {
-    let open = value.iter().position(|word| matches!(&*word.text, "(" | "{"));
-    let length = open
-        .and_then(|open| value.get(open + 1..value.len() - 1))
-        .map(|list| split_at_commas(list).iter().filter(|it| !it.is_empty()).count());
-    let filled = |(at, word): (usize, &Word)| match (&*word.text, text(run, at + 1), length) {
-        ("[", "]", Some(length)) => word.becomes(&format!("[{length}")),
-        _ => vec![word.clone()],
-    };
-    run.iter().enumerate().flat_map(filled).collect()
-}
-
 /// What stands before a declaration's type.
 #[derive(Default)]
 struct Qualifiers<'a> {
@@ -303,7 +293,7 @@ impl Adapter<'_> {
                 &end,
             ]);
         }
-        self.push(&[&sized(ty, value), &sized(name, value), &end]);
+        self.push(&[ty, name, &end]);
         self.note(&name[0], Role::Slider(place_of(value)), is_shared, &[ty, name, value].concat());
     }
 
@@ -315,18 +305,8 @@ impl Adapter<'_> {
             own.becomes("halflight_first"),
             own.becomes(&format!("; {} = halflight_first; }}", own.text)),
         );
-        self.push(&[
-            &sized(ty, value),
-            &sized(name, value),
-            &head,
-            &sized(ty, value),
-            &local,
-            &sized(&name[1..], value),
-            &own.becomes("="),
-            value,
-            &tail,
-        ]);
-        self.adapted.setters.push(function);
+        self.push(&[ty, name, &head, ty, &local, &name[1..], &own.becomes("="), value, &tail]);
+        self.adapted.setters.push(format!("{function}();"));
     }
 
     fn statement(&mut self, whole: &[Word]) -> Result<(), Diagnostic> {
@@ -369,7 +349,21 @@ impl Adapter<'_> {
             "in" | "out" if text(rest, 1) == "{" => self.interface(&qualifiers, rest),
             _ if is_function => {
                 self.adapted.functions.insert(text(rest, 1).to_owned());
-                self.push(&[rest]);
+                // naga does not match a prototype whose parameters have no names.
+                for (at, word) in rest.iter().enumerate() {
+                    let is_type =
+                        sampling::is_value_type(&word.text) || self.structs.contains(&*word.text);
+                    let is_unnamed = is_type
+                        && text(rest, rest.len() - 1) == ";"
+                        && matches!(text(rest, at + 1), "," | ")");
+                    self.adapted.words.push(word.clone());
+                    self.adapted.words.extend(
+                        is_unnamed
+                            .then(|| word.becomes(&format!("unnamed{at}")))
+                            .into_iter()
+                            .flatten(),
+                    );
+                }
             }
             _ if first == "struct" || text(rest, rest.len().wrapping_sub(1)) != ";" => {
                 self.push(&[rest])
@@ -388,8 +382,11 @@ impl Adapter<'_> {
         let access =
             if whole.iter().any(|word| &*word.text == "readonly") { "readonly" } else { "" };
         self.push(&[
-            &rest[0].becomes(&format!("layout({layout}, binding = 0) {access} {storage}")),
-            rest,
+            &rest[0].becomes(&format!(
+                "layout({layout}, binding = 0) {access} {storage} {}{BLOCK}",
+                rest[0].text
+            )),
+            &rest[1..],
         ]);
         let instance = rest.get(closing(rest, 1) + 1).filter(|word| word.is_name());
         self.note(instance.unwrap_or(&rest[0]), Role::Other, storage == "uniform", whole);
@@ -498,6 +495,18 @@ impl Adapter<'_> {
                         .entry(first.text.to_string())
                         .and_modify(|it| it.whole = place_of(whole));
                     continue;
+                }
+                // glslViewer gives the size of `u_tex0` as `u_tex0Resolution`.
+                "uniform"
+                    if let Some(texture) = first
+                        .text
+                        .strip_suffix("Resolution")
+                        .filter(|it| self.textures.contains(*it) && text(ty, 0) == "vec2") =>
+                {
+                    self.adapted
+                        .setters
+                        .push(format!("{} = vec2(textureSize({texture}, 0));", first.text));
+                    Role::Other
                 }
                 "uniform" => Role::Uniform,
                 "in" | "attribute" | "varying"

@@ -1,14 +1,14 @@
 //! Respells what naga's reader gets wrong or WGSL lacks: `&&` and `||` that skip their right side,
-//! a `case` that falls through, and a division by a literal zero.
+//! a `case` that falls through, `continue` in a `do`, variables with no value or length, and a division
+//! by a literal zero.
 
 use std::collections::BTreeSet;
 
-use super::words::{Word, closing, text};
+use super::sampling::is_value_type;
+use super::words::{Word, closing, split_at_commas, text};
 
 /// A float variable that holds 0, and that naga cannot fold.
 pub const ZERO: &str = "halflight_zero";
-/// The deepest that brackets may be nested.
-pub const MAX_DEPTH: usize = 200;
 /// A `switch` that would grow by more words than this is left as it is, and refused.
 const MAX_COPIED: usize = 1 << 16;
 
@@ -22,6 +22,24 @@ pub fn hide_zero_divisors(words: &mut [Word]) {
     }
 }
 
+/// Gives `float a[] = …` and `float[] a = …` the length of their value.
+pub fn with_lengths(words: &[Word]) -> Vec<Word> {
+    let length = |at: usize| {
+        let equals = (at + 2..at + 4)
+            .find(|&at| text(words, at) == "=")
+            .filter(|_| text(words, at + 1) == "]")?;
+        let open = (equals..equals + 6).find(|&at| matches!(text(words, at), "(" | "{"))?;
+        let values = split_at_commas(words.get(open + 1..closing(words, open))?);
+        Some(values.iter().filter(|value| !value.is_empty()).count())
+    };
+    let filled =
+        |(at, word): (usize, &Word)| match (&*word.text == "[").then(|| length(at)).flatten() {
+            Some(length) => word.becomes(&format!("[{length}")),
+            None => vec![word.clone()],
+        };
+    words.iter().enumerate().flat_map(filled).collect()
+}
+
 fn is_assignment(word: &str) -> bool {
     word.ends_with('=') && !matches!(word, "==" | "!=" | "<=" | ">=")
 }
@@ -30,7 +48,7 @@ fn is_assignment(word: &str) -> bool {
 type Term = Vec<Word>;
 
 /// `own` are the shader's functions, any of which may have an effect.
-pub fn respell(words: &[Word], own: &BTreeSet<String>) -> Vec<Word> {
+pub fn respell(words: &[Word], own: &BTreeSet<String>, in_function: bool) -> Vec<Word> {
     let (mut terms, mut at) = (Vec::<Term>::new(), 0);
     while at < words.len() {
         let end = if matches!(text(words, at), "(" | "[" | "{") { closing(words, at) } else { at };
@@ -38,12 +56,19 @@ pub fn respell(words: &[Word], own: &BTreeSet<String>) -> Vec<Word> {
         if end > at {
             let is_switch =
                 terms.len().checked_sub(2).is_some_and(|at| text(&terms[at], 0) == "switch");
-            let inside = respell(&words[at + 1..end], own);
+            let is_body = text(words, at) == "{" && text(words, at.wrapping_sub(1)) == ")";
+            let is_struct = text(words, at.wrapping_sub(2)) == "struct";
+            let inside = respell(&words[at + 1..end], own, (in_function || is_body) && !is_struct);
             term.extend(if is_switch { without_falling_through(inside) } else { inside });
             term.push(words[end].clone());
         }
         terms.push(term);
         at = end + 1;
+    }
+    if in_function {
+        start_at_zero(&mut terms);
+        test_after_continue(&mut terms);
+        terms.retain(|term| !term.is_empty());
     }
     let (mut output, mut start) = (Vec::with_capacity(words.len()), 0);
     for at in 0..=terms.len() {
@@ -60,6 +85,45 @@ pub fn respell(words: &[Word], own: &BTreeSet<String>) -> Vec<Word> {
         }
     }
     output
+}
+
+/// naga sets a variable with no value to zero once, and WebGL each time that it is declared.
+fn start_at_zero(terms: &mut [Term]) {
+    let mut declared = None;
+    for at in 0..terms.len() {
+        let [before, this, after] =
+            [at.wrapping_sub(1), at, at + 1].map(|at| terms.get(at).map(|term| term[0].clone()));
+        let (Some(before), Some(this), Some(after)) = (before, this, after) else { continue };
+        let follows_type = is_value_type(&before.text) && this.is_name();
+        declared = if follows_type {
+            Some(before.text.clone())
+        } else {
+            declared.filter(|_| &*this.text != ";")
+        };
+        if let Some(ty) = declared
+            .as_ref()
+            .filter(|_| (follows_type || &*before.text == ",") && matches!(&*after.text, "," | ";"))
+        {
+            terms[at].extend(this.becomes(&format!("= {ty}(0)")));
+        }
+    }
+}
+
+/// naga's `continue` in a `do` skips the condition, so such a loop becomes a `for`.
+fn test_after_continue(terms: &mut [Term]) {
+    for at in 0..terms.len().saturating_sub(4) {
+        let [keyword, body, end, condition, _] = &mut terms[at..at + 5] else { continue };
+        if [&*keyword, body, end].map(|term| text(term, 0)) == ["do", "{", "while"]
+            && body.iter().any(|word| &*word.text == "continue")
+        {
+            let head = keyword[0]
+                .becomes("for (bool halflight_is_first = true; halflight_is_first ? true :");
+            *keyword =
+                [head, condition.clone(), end[0].becomes("; halflight_is_first = false)")].concat();
+            (*end, *condition) = Default::default();
+            terms[at + 4].clear();
+        }
+    }
 }
 
 /// An expression whose loosest operators are `operators`, with `?:` where skipping a side matters.

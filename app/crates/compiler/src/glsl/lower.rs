@@ -8,11 +8,11 @@ use naga::{
     Block, Expression, Function, Handle, Literal, Module, Span, Statement, Type, TypeInner,
 };
 
-use super::declarations::{Adapted, Declared, MAIN, Role, VALUE};
+use super::declarations::{Adapted, BLOCK, Declared, MAIN, Role, VALUE};
 use super::supplied::{self, MARK};
 use super::words::{Place, Word, place_of};
 use crate::ir::explain::{Explanation, explain};
-use crate::wgsl::link::survive;
+use crate::survive;
 use crate::{Diagnostic, Shape, SourceFile, did_you_mean};
 
 /// A module-scope name of the WGSL.
@@ -57,6 +57,14 @@ impl Joined<'_> {
         let Some(range) = span.to_range() else { return &[] };
         let first = self.starts.partition_point(|&start| start <= range.start).saturating_sub(1);
         &self.words[first..self.starts.partition_point(|&start| start < range.end).max(first)]
+    }
+
+    /// From a function's head, which is all of naga's span, to the end of its body.
+    fn function(&self, head: Span) -> Option<Place> {
+        let first =
+            self.starts.partition_point(|&start| start < head.to_range().unwrap_or_default().start);
+        let open = (first..self.words.len()).find(|&at| &*self.words[at].text == "{")?;
+        place_of(&self.words[first..=super::words::closing(self.words, open)])
     }
 
     fn place(&self, span: Span) -> Option<Place> {
@@ -154,6 +162,30 @@ fn write(mut module: Module, joined: &Joined, adapted: &Adapted) -> Result<Lower
         .collect();
     for (_, function) in module.functions.iter_mut() {
         let mut body = std::mem::take(&mut function.body);
+        // A first value that is constant has no statement, and so would be missing from a trace.
+        for (local, variable, span) in Vec::from_iter(
+            function
+                .local_variables
+                .iter()
+                .map(|(it, variable)| (it, variable.init, function.local_variables.get_span(it))),
+        ) {
+            if let Some(value) =
+                variable.filter(|&it| matches!(function.expressions[it], Expression::Literal(_)))
+            {
+                function.local_variables[local].init = None;
+                let mut store = Block::new();
+                store.push(
+                    Statement::Store {
+                        pointer: function
+                            .expressions
+                            .append(Expression::LocalVariable(local), span),
+                        value,
+                    },
+                    span,
+                );
+                body.splice(0..0, store);
+            }
+        }
         copy_components(&mut body, function, &outputs);
         mend(&mut body, function, &mut |span| {
             joined.place(span).map(|place| {
@@ -304,7 +336,7 @@ fn rename(module: &mut Module, joined: &Joined, adapted: &Adapted) -> BTreeMap<S
             role: Role::Other,
             is_shared: false,
             name_place,
-            whole: place_of(words),
+            whole: if is_function { joined.function(span) } else { place_of(words) },
             order: 0,
         };
         let declared =
@@ -321,8 +353,12 @@ fn rename(module: &mut Module, joined: &Joined, adapted: &Adapted) -> BTreeMap<S
     for handle in module.global_variables.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
         let (variable, span) =
             (&module.global_variables[handle], module.global_variables.get_span(handle));
-        let name =
-            variable.name.clone().or(module.types[variable.ty].name.clone()).unwrap_or_default();
+        let name = variable
+            .name
+            .as_deref()
+            .or(module.types[variable.ty].name.as_deref().map(|name| name.trim_end_matches(BLOCK)))
+            .unwrap_or_default()
+            .to_owned();
         module.global_variables[handle].name =
             add(name, span, Shape::from_naga(module, variable.ty), false);
     }

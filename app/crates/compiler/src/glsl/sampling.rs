@@ -1,13 +1,17 @@
 //! GLSL's combined samplers as a texture and a sampler, read with rows that run from the bottom.
 //!
 //! Textures are stored top row first for every language. So each texture function is one of
-//! `sampling.glsl`'s, which turns the row over.
+//! `functions.glsl`'s, which turns the row over.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::words::{Word, closing, split_at_commas, text, words};
 
-const FUNCTIONS: &str = include_str!("sampling.glsl");
+const FUNCTIONS: &str = include_str!("functions.glsl");
+
+static NAMES: LazyLock<BTreeSet<&str>> =
+    LazyLock::new(|| FUNCTIONS.lines().filter_map(|line| line.split([' ', '(']).nth(1)).collect());
 
 /// Whether a name is that of a scalar, vector or matrix type.
 pub fn is_value_type(name: &str) -> bool {
@@ -42,7 +46,7 @@ pub fn declaration(ty: &str, name: &str) -> String {
     )
 }
 
-/// The function of `sampling.glsl` that a built-in one is.
+/// The function of `functions.glsl` that a built-in one is.
 fn replacement(name: &str) -> Option<String> {
     let modern = match name {
         "texture2D" | "texture3D" | "textureCube" => "texture",
@@ -53,8 +57,7 @@ fn replacement(name: &str) -> Option<String> {
         other => other,
     };
     let ours = format!("halflight_{modern}");
-    (modern.starts_with(['t', 's', 'd', 'm']) && FUNCTIONS.contains(&format!(" {ours}(")))
-        .then_some(ours)
+    NAMES.contains(&*ours).then_some(ours)
 }
 
 /// Gives each sampler its partner, and the texture functions their replacements, which come first.
@@ -85,9 +88,8 @@ pub fn rewrite(
                     || split_at_commas(&input[at + 2..closing(input, at + 1).max(at + 2)]).len()
                         > 1)
         };
-        let replaced = replacement(&word.text).filter(|_| {
-            next == "("
-                && !own.contains(&*word.text)
+        let replaced = (next == "(").then(|| replacement(&word.text)).flatten().filter(|_| {
+            !own.contains(&*word.text)
                 && before != "."
                 && at + 2 < input.len()
                 && !is_plain_matrix()

@@ -115,7 +115,7 @@ pub fn complete(adapted: &Adapted, stage: ShaderStage, cubes: &BTreeSet<String>)
         }
         _ => String::new(),
     };
-    let setters = String::from_iter(adapted.setters.iter().map(|name| format!("{name}();")));
+    let setters = adapted.setters.concat();
     let tail = words(&format!("{setters} {call} }}"), None);
     let is_wanted = |name: &str| {
         let count = adapted.mentioned.get(name).copied().unwrap_or_default()
@@ -132,7 +132,7 @@ pub fn complete(adapted: &Adapted, stage: ShaderStage, cubes: &BTreeSet<String>)
     }
     let body = respell(
         &[
-            &super::flow::respell(&adapted.words, &adapted.functions)[..],
+            &super::flow::respell(&adapted.words, &adapted.functions, false)[..],
             &words(&start, None),
             &tail,
         ]

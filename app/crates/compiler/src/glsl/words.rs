@@ -71,7 +71,7 @@ pub fn closing(words: &[Word], open: usize) -> usize {
     (open..words.len()).find(closes).unwrap_or(words.len().saturating_sub(1))
 }
 
-pub fn depth_change(text: &str) -> i32 {
+fn depth_change(text: &str) -> i32 {
     i32::from(matches!(text, "(" | "[" | "{")) - i32::from(matches!(text, ")" | "]" | "}"))
 }
 

@@ -19,6 +19,8 @@ pub const SUPPORT: &str = include_str!("trace.wgsl");
 pub trait Names {
     /// The name of a marked declaration, and a span that leads to it.
     fn declared(&self, number: usize) -> (String, Span);
+    /// What to call a parameter, if it is one to report.
+    fn argument(&self, name: String, is_pointer: bool, span: Span) -> Option<String>;
     /// What the author's statement at `span` assigns to, if it is an assignment to report.
     fn assigned(&self, span: Span) -> Option<String>;
 }
@@ -33,7 +35,13 @@ pub fn instrument(
     let words = entry::vector_of(module, naga::VectorSize::Quad, naga::Scalar::U32);
     let mut ending = entry::Ending::new(module, outlet, words);
     let begin = entry::begin(module);
-    let handles = module.functions.iter().filter(|(_, it)| !is_support(&it.name)).map(|(it, _)| it);
+    // A front end's own functions are linked as an author's are, but have our prefix too.
+    let is_ours = |name: &String| name.starts_with("halflight_");
+    let handles = module
+        .functions
+        .iter()
+        .filter(|(_, it)| !it.name.as_ref().is_some_and(is_ours))
+        .map(|(it, _)| it);
     let handles: Vec<_> = handles.map(Some).chain([None]).collect();
     let (mut functions, mut sites) = (Vec::new(), Vec::new());
     for handle in handles {
@@ -129,7 +137,14 @@ impl Writer<'_> {
             let Expression::FunctionArgument(index) = *expression else { return None };
             let argument = &self.function.arguments[index as usize];
             let span = Some(expressions.get_span(handle)).filter(Span::is_defined)?;
-            Some((argument.name.clone()?, argument.ty, handle, span))
+            let is_pointer =
+                matches!(self.module.types[argument.ty].inner, TypeInner::Pointer { .. });
+            Some((
+                self.names.argument(argument.name.clone()?, is_pointer, span)?,
+                argument.ty,
+                handle,
+                span,
+            ))
         });
         for (name, ty, mut value, span) in named.collect::<Vec<_>>() {
             if let TypeInner::Pointer { base, space } = self.module.types[ty].inner {

@@ -57,6 +57,53 @@ pub fn after_attribute(module: &Module, at: usize) -> usize {
     if module.text(at + 2) == "(" { module.closing(at + 2) + 1 } else { at + 2 }
 }
 
+/// The deepest that brackets may be nested. The longest run of operators in one statement, or of
+/// `else`s in one block, is ten times that. naga recurses along each.
+pub const MAX_NESTING: usize = 200;
+
+/// The index of the first word that is past those limits, and which limit that is.
+pub fn too_deep<'a>(words: impl Iterator<Item = &'a str>) -> Option<(usize, String)> {
+    // For each open bracket: its operators since a separator, and its `else`s.
+    let (mut levels, mut chained, mut last) = (vec![[0; 2]], 0, "");
+    for (at, word) in words.enumerate() {
+        let top = levels.len() - 1;
+        let ended = match word {
+            ";" | "," => Some(0),
+            "if" if last != "else" => Some(1),
+            _ => None,
+        };
+        chained -= ended.map_or(0, |kind| std::mem::take(&mut levels[top][kind]));
+        if word == "else"
+            || word == "["
+            || word.starts_with(|c| "+-*/%&|^!~?".contains(c))
+            || word == "."
+        {
+            levels[top][usize::from(word == "else")] += 1;
+            chained += 1;
+        }
+        match word {
+            "(" | "[" | "{" => levels.push([0; 2]),
+            ")" | "]" | "}" if top > 0 => {
+                chained -= levels.pop().unwrap_or_default().iter().sum::<usize>()
+            }
+            _ => {}
+        }
+        if levels.len() > MAX_NESTING + 1 {
+            return Some((at, format!("brackets are nested over the limit of {MAX_NESTING} deep")));
+        } else if chained > 10 * MAX_NESTING {
+            return Some((
+                at,
+                format!(
+                    "this chain of operators or of `else`s is over the limit of {}",
+                    10 * MAX_NESTING
+                ),
+            ));
+        }
+        last = word;
+    }
+    None
+}
+
 /// The declarations, or the token at which the text stops making sense.
 pub fn split(module: &Module) -> Result<Vec<Item>, usize> {
     let mut items = Vec::new();

@@ -13,7 +13,7 @@ use super::names::demangle;
 use super::references::Reference;
 use super::unit::{ItemId, Unit};
 use crate::ir::explain::{Explanation, explain};
-use crate::{Diagnostic, Location, SourceFile, did_you_mean};
+use crate::{Diagnostic, Location, SourceFile, did_you_mean, survive};
 
 /// The initializers that stand in for constants' own.
 pub type Initializers = HashMap<ItemId, String>;
@@ -271,13 +271,4 @@ impl Linked {
             }
         })
     }
-}
-
-/// Runs a part of naga, turning a panic into an error.
-pub fn survive<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Diagnostic::error(format!("naga failed on this shader: {text}"))
-    })
 }

@@ -31,6 +31,24 @@ pub struct EntryText {
     pub words: Vec<u32>,
     /// The constants whose values are in the text and do not shape the compiled code.
     pub folded: Vec<ItemId>,
+    pub reads: Reads,
+}
+
+/// Which constants a text reads from the buffer, and which it holds itself.
+pub struct Reads {
+    buffered: BTreeSet<(ItemId, Access)>,
+    pub held: Vec<ItemId>,
+}
+
+impl Reads {
+    /// The buffer's contents, from its start.
+    pub fn words(&self, values: &Values) -> Vec<u32> {
+        let mut words = vec![0; HEADER_WORDS];
+        for (id, access) in &self.buffered {
+            append(&values[id].shape, &values[id].numbers, *access, &mut words);
+        }
+        words
+    }
 }
 
 /// Links `entry`. With no `values`, every constant stays a constant.
@@ -113,8 +131,9 @@ pub fn link_entry(
         });
     }
     let structural: BTreeSet<_> = unit.reach_all(structural).into_iter().collect();
-    items.retain(|&id| unit.item(id).is_constant() && !structural.contains(&id));
-    EntryText { linked, words, folded: items }
+    items.retain(|&id| unit.item(id).is_constant());
+    let folded = items.iter().copied().filter(|id| !structural.contains(id)).collect();
+    EntryText { linked, words, folded, reads: Reads { buffered: reads, held: items } }
 }
 
 /// naga builds a constant index into the code. Passing each index that holds an abstract constant
@@ -149,6 +168,21 @@ fn words_for(shape: &Shape, access: Access) -> usize {
     }
 }
 
+/// Gives where the value begins. A table's elements each begin on a row of four words, so that
+/// only the row is chosen at run time.
+fn append(shape: &Shape, numbers: &[f64], access: Access, words: &mut Vec<u32>) -> usize {
+    let (element, alignment) = match (shape, access) {
+        (Shape::Array { element, .. }, Access::Element) => (&**element, 4),
+        _ => (shape, 1),
+    };
+    let (start, scalars) = (words.len().next_multiple_of(alignment), element.scalars());
+    for numbers in numbers.chunks(scalars.len().max(1)) {
+        words.resize(words.len().next_multiple_of(alignment), 0);
+        words.extend(scalars.iter().zip(numbers).map(|((scalar, _), &number)| scalar.word(number)));
+    }
+    start
+}
+
 /// Appends a value to `words`. Returns the declaration that reads it, and what runs on entry.
 fn reader(
     name: &str,
@@ -157,9 +191,7 @@ fn reader(
     access: Access,
     words: &mut Vec<u32>,
 ) -> (String, String) {
-    let append = |shape: &Shape, numbers: &[f64], words: &mut Vec<u32>| {
-        words.extend(shape.scalars().iter().zip(numbers).map(|((scalar, _), &n)| scalar.word(n)));
-    };
+    let start = append(shape, numbers, access, words);
     let load = |shape: &Shape, row: &str, mut at: usize| {
         shape.construct(true, &mut |scalar| {
             let word = format!("halflight_words[{row}{}u][{}]", at / 4, at % 4);
@@ -174,12 +206,6 @@ fn reader(
         })
     };
     if let (Shape::Array { element, length, .. }, Access::Element) = (shape, access) {
-        // Elements begin on a row of four words, so only the row is chosen at run time.
-        let start = words.len().next_multiple_of(4);
-        for numbers in numbers.chunks(element.count()) {
-            words.resize(words.len().next_multiple_of(4), 0);
-            append(element, numbers, words);
-        }
         let row = format!("min(i, {}u) * {}u", length - 1, element.count().div_ceil(4));
         let value = load(element, "row + ", start);
         let ty = element.wgsl();
@@ -188,7 +214,6 @@ fn reader(
             String::new(),
         );
     }
-    let statement = format!("{name} = {};", load(shape, "", words.len()));
-    append(shape, numbers, words);
+    let statement = format!("{name} = {};", load(shape, "", start));
     (format!("var<private> {name}: {};", shape.wgsl()), statement)
 }

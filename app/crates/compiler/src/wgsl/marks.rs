@@ -40,6 +40,10 @@ impl Marks {
 
     fn function(&mut self, unit: &Unit, id: ItemId) {
         let (module, tokens) = (&*unit.modules[id.module], unit.item(id).tokens.clone());
+        // What GLSL became declares only temporaries, and variables that are assigned later.
+        if module.scan.file.is_glsl() {
+            return;
+        }
         let is_resource = |to: ItemId| {
             let name = unit.item(to).name.unwrap_or_default();
             let module = &unit.modules[to.module];
@@ -66,10 +70,7 @@ impl Marks {
                 continue;
             }
             handles.remove(module.text(name));
-            // What naga's own text holds on the way to an assignment.
-            if module.text(at) == "let" && module.scan.file.is_glsl() {
-                continue;
-            }
+
             let mut after = end;
             if (module.text(at - 2), module.text(at - 1)) == ("for", "(") {
                 let close = module.closing(at - 1);
@@ -108,10 +109,25 @@ fn has_value(module: &Module, tokens: Range<usize>, handles: &BTreeSet<&str>) ->
     }
 }
 
+/// Without the number that naga adds to keep names apart.
+fn as_in_glsl(name: &str) -> &str {
+    name.rsplit_once('_')
+        .filter(|(_, end)| end.bytes().all(|byte| byte.is_ascii_digit()))
+        .map_or(name, |(stem, _)| stem)
+}
+
 impl crate::ir::instrument::Names for Linked {
     fn declared(&self, number: usize) -> (String, naga::Span) {
         let (name, module, token) = &self.traced.declarations[number];
         (name.clone(), self.span_of(*module, *token))
+    }
+
+    fn argument(&self, name: String, is_pointer: bool, span: naga::Span) -> Option<String> {
+        match self.locate(span).is_some_and(|it| it.file.is_glsl()) {
+            // Any other is copied into a variable, and is reported as that.
+            true => is_pointer.then(|| as_in_glsl(&name).to_owned()),
+            false => Some(name),
+        }
     }
 
     fn assigned(&self, span: naga::Span) -> Option<String> {
@@ -125,6 +141,11 @@ impl crate::ir::instrument::Names for Linked {
         });
         let target = &statement[..end.map_or(statement.len(), |end| end.span.start)];
         let first = lex(target).next().map(|lexeme| &target[lexeme.span])?;
+        if location.file.is_glsl() && matches!(first, "+" | "-") {
+            // Of `i++`, only the operator has a place.
+            let written = self.text[span.to_range()?].split_whitespace().next()?;
+            return Some(as_in_glsl(&super::names::demangle(written)).to_owned());
+        }
         let name = target.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_update = |(header, variable): &(Location, String)| {
             *variable == name

@@ -87,6 +87,11 @@ impl Module {
             fixed: BTreeSet::new(),
             branches: Vec::new(),
         };
+        if let Some((token, why)) =
+            items::too_deep((0..module.tokens.len()).map(|at| module.text(at)))
+        {
+            return Err(Diagnostic::error(why).at(module.locate(token)));
+        }
         module.items = items::split(&module).map_err(|token| module.syntax_error(token))?;
         for (index, item) in module.items.iter().enumerate() {
             let Some(token) = item.name.filter(|_| item.kind != ItemKind::Replacement) else {

@@ -20,8 +20,8 @@ use crate::capture::Material;
 use crate::watch::{FileEvent, Watcher, receive};
 use crate::{DEFAULT_SIZE, Options, Workspace};
 
-/// How long values must rest before they are compiled in whole, to see that they are valid, and
-/// before they are written to disk.
+/// How long files and values must rest before they are compiled in whole, to see that they are valid,
+/// and before the values are written to disk.
 pub(super) const REST: Duration = Duration::from_millis(120);
 
 pub enum Message {
@@ -30,6 +30,8 @@ pub enum Message {
     File(FileEvent, Instant),
     /// The render scale that the player would like a plan for.
     Scale(f32),
+    /// The player has found the device lost.
+    DeviceLost,
     Settle(mpsc::Sender<()>),
     Stop,
 }
@@ -58,9 +60,9 @@ pub struct Builder {
     /// Why the project's file cannot be read just now.
     project_error: Option<Diagnostic>,
     /// The last plan whose values were compiled in whole.
-    verified: Option<(Arc<Prepared>, Arc<Material>)>,
+    pub(super) verified: Option<(Arc<Prepared>, Arc<Material>)>,
     /// The last build's plan, if it gave one.
-    latest: Option<Arc<Prepared>>,
+    pub(super) latest: Option<Arc<Prepared>>,
     /// Of the last build, good or bad.
     pub(super) material: Option<Arc<Material>>,
     pub(super) rival: Option<Rival>,
@@ -68,12 +70,13 @@ pub struct Builder {
     pub(super) thumbnails_of: Option<u64>,
     /// Exports that wait for the build that is called for.
     pub(super) exports: Vec<Export>,
-    /// Since when a build has been called for, and whether files are among the reasons.
-    pending: Option<(Instant, bool)>,
+    /// Since when a build has been called for.
+    pending: Option<Instant>,
     /// When the values will have rested.
     pub(super) rest: Option<Instant>,
     /// Whether the user has changed anything that is not on disk yet.
     pub(super) must_store: bool,
+    pub(super) mark: Option<super::recovery::OpenMark>,
     pub(super) player: mpsc::Sender<player::Message>,
     pub(super) shared: Arc<Shared>,
 }
@@ -98,7 +101,7 @@ impl Builder {
             composing: None,
             drafts: Drafts::new(),
             shipped,
-            pipelines: Pipelines::new(gpu),
+            pipelines: super::recovery::pipelines(gpu, options.state_folder.as_ref()),
             watcher: Watcher::new(move |event| {
                 drop(inbox.send(Message::File(event, Instant::now())))
             }),
@@ -116,6 +119,7 @@ impl Builder {
             pending: None,
             rest: None,
             must_store: false,
+            mark: None,
             player,
             shared,
         };
@@ -177,6 +181,7 @@ impl Builder {
             fixed_size: scene.capture.as_ref().and(options.size),
             ..Outline::default()
         };
+        self.mark_as_open();
         self.project_text = self.read_project();
         (self.verified, self.project_error, self.rival, self.must_store) =
             (None, None, None, false);
@@ -187,10 +192,7 @@ impl Builder {
     pub fn run(mut self, inbox: &mpsc::Receiver<Message>) {
         loop {
             let deadline =
-                [self.pending.map(|(since, _)| since), self.watcher.deadline(), self.rest]
-                    .into_iter()
-                    .flatten()
-                    .min();
+                [self.pending, self.watcher.deadline(), self.rest].into_iter().flatten().min();
             let mut waiting = Vec::new();
             let (mut saved_at, mut is_rescaled) = (None, false);
             for message in receive(inbox, deadline) {
@@ -205,9 +207,11 @@ impl Builder {
                         saved_at = Some(at);
                     }
                     Message::Scale(scale) => (self.scale, is_rescaled) = (scale, true),
+                    Message::DeviceLost => self.call_for_build(Instant::now(), false),
                     Message::Settle(done) => waiting.push(done),
                     Message::Stop => {
                         self.store_unsaved();
+                        self.store_pipelines();
                         return self.tell(player::Message::Stop);
                     }
                 }
@@ -216,9 +220,9 @@ impl Builder {
             if !changed.is_empty() && self.files_changed(&changed) {
                 self.call_for_build(saved_at.unwrap_or_else(Instant::now), true);
             }
-            if let Some((since, has_files)) = self.pending.take() {
+            if let Some(since) = self.pending.take() {
                 // After an error, nothing is let through unchecked.
-                let verify = has_files || self.outline.diagnostics.iter().any(Diagnostic::is_error);
+                let verify = self.outline.diagnostics.iter().any(Diagnostic::is_error);
                 self.rest = None;
                 self.build(verify, Some(since));
                 if !verify || self.must_store {
@@ -265,10 +269,7 @@ impl Builder {
 
     pub(super) fn call_for_build(&mut self, since: Instant, has_files: bool) {
         self.rival.iter_mut().for_each(|rival| rival.is_outdated |= has_files);
-        self.pending =
-            Some(self.pending.map_or((since, has_files), |(earlier, had_files)| {
-                (earlier, had_files || has_files)
-            }));
+        self.pending.get_or_insert(since);
     }
 
     pub(super) fn tell(&self, message: player::Message) {
@@ -352,6 +353,7 @@ impl Builder {
 
     /// `since` is when the build was called for; `None` if it only verifies the last one.
     fn build(&mut self, verify: bool, since: Option<Instant>) {
+        self.renew_device();
         let conflicts = self.lay_drafts();
         self.build_rival();
         let request = self.request(Mode::Live, verify);

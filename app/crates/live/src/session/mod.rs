@@ -13,6 +13,7 @@ mod meter;
 mod obeying;
 mod player;
 mod presets;
+mod recovery;
 mod reducing;
 mod status;
 mod tuning;
@@ -136,11 +137,10 @@ pub struct Session {
     threads: Vec<JoinHandle<()>>,
 }
 
-/// With a large stack, because naga recurses as deep as an expression is nested.
 fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
     std::thread::Builder::new()
         .name(name.to_owned())
-        .stack_size(64 << 20)
+        .stack_size(halflight_compiler::STACK_BYTES)
         .spawn(work)
         .expect("the system can start a thread")
 }

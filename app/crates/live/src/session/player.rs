@@ -39,6 +39,8 @@ pub enum Message {
         /// The count of pipelines that includes its own.
         pipelines: u64,
     },
+    /// In place of one that was lost. Its plans follow.
+    Device(Box<Gpu>),
     /// The last plan at another render scale.
     Reduced(Option<Scaled>),
     /// The plan that the frame is compared with.
@@ -94,6 +96,8 @@ pub struct Player {
     signature: Option<u64>,
     frame_time: Duration,
     error: Option<Diagnostic>,
+    /// Whether a new device has been asked for since the last picture.
+    is_recovering: bool,
     builder: mpsc::Sender<builder::Message>,
     shared: Arc<Shared>,
 }
@@ -131,6 +135,7 @@ impl Player {
             signature: None,
             frame_time: Duration::ZERO,
             error: None,
+            is_recovering: false,
             shared,
         }
     }
@@ -201,6 +206,13 @@ impl Player {
                 (self.material, self.reduced) = (Some(material), reduced);
                 self.is_pure &= self.prepared.replace(prepared).is_none();
                 (self.reload, self.pipelines) = (self.reload.or(since), pipelines);
+            }
+            Message::Device(gpu) => {
+                (self.renderer, self.gpu) = (Renderer::new(&gpu), *gpu);
+                (self.prepared, self.reduced, self.shown, self.rival, self.signature) =
+                    Default::default();
+                self.is_seeking = true;
+                return false;
             }
             Message::Reduced(reduced) => {
                 self.reduced = reduced;

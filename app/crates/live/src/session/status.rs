@@ -108,6 +108,8 @@ pub struct Status {
     pub is_drawing: bool,
     /// From the last save or change of value to its picture.
     pub reload_time: Option<Duration>,
+    /// The part of that before the drawing began.
+    pub plan_time: Option<Duration>,
     pub frame_time: Option<Duration>,
     pub counts: Counts,
     /// The same frame with the values that these are compared with.

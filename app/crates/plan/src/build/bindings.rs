@@ -112,7 +112,7 @@ impl Variable<'_> {
         let name = &self.wanted.texture;
         let advice = match self.run.numbers.place.source.guest {
             Some(_) => {
-                "a lone shader cannot have this; `halflight new` makes a scene with a manifest"
+                "nothing supplies this to a shader with no manifest; `halflight new` makes a scene with one"
                     .to_owned()
             }
             None => format!("declare it under `[{table}]`, or name another in the pass's `bind`"),

@@ -58,7 +58,7 @@ impl Build {
                 .for_each(|key| _ = written.remove(key));
             written.extend([("name".to_owned(), pass.name.clone().into())]);
             written.extend((!pass.is_compute).then(|| ("fragment".to_owned(), "none".into())));
-            
+
             exporter.free_bindings();
             // The last stage's shader has the pass's name, and the first choice of bindings.
             for (nth, together) in
@@ -100,8 +100,14 @@ impl Build {
         }
         exported.describe_textures(plan);
         // With the values written in, one that is off stays off.
-        let active = passes.into_iter().zip(&plan.passes).filter(|(_, pass)| pass.is_active).map(|(written, _)| written);
-        let output = Some(&plan.resources[plan.output].name).filter(|name| exported.manifest.get("textures").is_some_and(|all| all.get(name).is_some()));
+        let active = passes
+            .into_iter()
+            .zip(&plan.passes)
+            .filter(|(_, pass)| pass.is_active)
+            .map(|(written, _)| written);
+        let output = Some(&plan.resources[plan.output].name).filter(|name| {
+            exported.manifest.get("textures").is_some_and(|all| all.get(name).is_some())
+        });
         exported.manifest.extend(output.map(|name| ("output".to_owned(), name.clone().into())));
         exported.manifest.insert("passes".to_owned(), Vec::from_iter(active).into());
         Ok(exported)

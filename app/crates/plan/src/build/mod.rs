@@ -369,6 +369,9 @@ fn assemble(
     build: &mut Build,
 ) -> Option<Plan> {
     let Context { manifest, root, request, catalogue, .. } = context;
+    let entries =
+        loaded.iter().flat_map(|pass| &pass.stages).map(|(shader, entry)| (shader, entry));
+    compiler.prepare(entries, catalogue, request.mode, request.verify);
     let shaders = loaded.iter().flat_map(|pass| &pass.stages).filter(|_| request.verify);
     build.all(shaders.map(|(shader, _)| compiler.check(shader, catalogue)))?;
     let mut compile = |pass: &shaders::Loaded| -> Result<Vec<_>, _> {

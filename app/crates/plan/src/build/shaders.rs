@@ -118,6 +118,9 @@ impl Stages<'_> {
         written: &Option<Short<manifest::Entry>>,
     ) -> Result<(), Diagnostic> {
         let (place, written) = (self.place.at(key), written.as_ref().map(|Short(entry)| entry));
+        let has_own =
+            || self.main.iter().flat_map(Shader::entries).any(|entry| entry.stage == stage);
+        let written = written.filter(|it| !(it.unless_own && has_own()));
         let covers = stage == ShaderStage::Vertex && written.is_none() && self.pass.draw.is_none();
         let other =
             written.and_then(|written| written.shader.as_deref()).or(covers.then_some(FULLSCREEN));

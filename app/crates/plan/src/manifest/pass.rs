@@ -78,12 +78,19 @@ pub struct Entry {
     pub entry: Option<String>,
     /// Where the entry point is not in the pass's shader.
     pub shader: Option<String>,
+    /// Use that one only if the pass's shader has no entry point of the stage.
+    #[serde(default)]
+    pub unless_own: bool,
 }
 
 impl From<String> for Entry {
     fn from(name: String) -> Self {
         let is_file = halflight_compiler::Language::of(&name).is_some();
-        Self { entry: (!is_file).then(|| name.clone()), shader: is_file.then_some(name) }
+        Self {
+            entry: (!is_file).then(|| name.clone()),
+            shader: is_file.then_some(name),
+            unless_own: false,
+        }
     }
 }
 

@@ -174,8 +174,11 @@ impl Capture {
                 .iter()
                 .cloned()
                 .chain(assets.map(|asset| from_scene(split_asset(asset).1)))
-                .chain([sources.bundle.entry.clone()]);
-            if roots.is_empty() || roots.len() > 256 {
+                .chain([sources.bundle.entry.clone()])
+                .chain(sources.bundle.host.clone().map(|(_, path)| path));
+            if roots.len() <= sources.bundle.host.as_ref().map_or(0, |(root, _)| *root)
+                || roots.len() > 256
+            {
                 return Err("it has no list of folders of a usable length".to_owned());
             }
             if let Some(path) = paths.find(|path| !is_plain(path)) {

@@ -39,6 +39,10 @@ impl Player {
             chosen.as_ref().map(|(prepared, scale)| self.render(prepared, *scale)).transpose();
         self.error = drawn.as_ref().err().cloned();
         self.is_seeking &= self.error.is_none();
+        // Only once, since it may be this very frame that the device cannot bear. Each edit tries again.
+        if self.gpu.is_lost() && !std::mem::replace(&mut self.is_recovering, true) {
+            let _ = self.builder.send(builder::Message::DeviceLost);
+        }
         let (picture, time) = drawn.ok().flatten().unwrap_or((None, self.playback.state.time));
         let state = FrameState { time, ..self.playback.state };
         let mut rival = None;
@@ -49,11 +53,11 @@ impl Player {
                 self.render_rival(&state).map_err(|error| self.error = Some(error)).ok().flatten();
         }
         if picture.is_some() {
-            self.frame_time = began.elapsed();
+            (self.frame_time, self.is_recovering) = (began.elapsed(), false);
             self.adapt_scale(scale, may_reduce);
         }
         self.sharpen = (scale < 1.0).then(|| Instant::now() + STILL);
-        self.publish(picture, rival, Playback { state, ..self.playback.clone() }, scale);
+        self.publish([picture, rival], Playback { state, ..self.playback.clone() }, scale, began);
         self.inspect_pixel(&state);
     }
 
@@ -79,12 +83,13 @@ impl Player {
 
     fn publish(
         &mut self,
-        picture: Option<Picture>,
-        rival: Option<Picture>,
+        [picture, rival]: [Option<Picture>; 2],
         playback: Playback,
         scale: f32,
+        began: Instant,
     ) {
-        let reload = self.reload.take().map(|since| since.elapsed());
+        let (planning, reload) =
+            self.reload.take().map(|since| (began - since, since.elapsed())).unzip();
         let last = self.shared.status();
         let is_news = picture.is_some()
             || rival.is_some()
@@ -111,6 +116,7 @@ impl Player {
             status.is_drawing = false;
             status.is_compiling &= status.counts.pipelines != self.pipelines;
             status.reload_time = reload.or(status.reload_time);
+            status.plan_time = planning.or(status.plan_time);
             status.playback = playback;
             (status.look, status.table) =
                 (self.inspector.look.clone(), self.inspector.table.clone());

@@ -72,3 +72,19 @@ float halflight_modf(float x, out float whole) { whole = trunc(x); return x - wh
 vec2 halflight_modf(vec2 x, out vec2 whole) { whole = trunc(x); return x - whole; }
 vec3 halflight_modf(vec3 x, out vec3 whole) { whole = trunc(x); return x - whole; }
 vec4 halflight_modf(vec4 x, out vec4 whole) { whole = trunc(x); return x - whole; }
+
+bool halflight_isnan(float x) { return (floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u; }
+bvec2 halflight_isnan(vec2 x) { return greaterThan(floatBitsToUint(x) & uvec2(0x7fffffffu), uvec2(0x7f800000u)); }
+bvec3 halflight_isnan(vec3 x) { return greaterThan(floatBitsToUint(x) & uvec3(0x7fffffffu), uvec3(0x7f800000u)); }
+bvec4 halflight_isnan(vec4 x) { return greaterThan(floatBitsToUint(x) & uvec4(0x7fffffffu), uvec4(0x7f800000u)); }
+bool halflight_isinf(float x) { return (floatBitsToUint(x) & 0x7fffffffu) == 0x7f800000u; }
+bvec2 halflight_isinf(vec2 x) { return equal(floatBitsToUint(x) & uvec2(0x7fffffffu), uvec2(0x7f800000u)); }
+bvec3 halflight_isinf(vec3 x) { return equal(floatBitsToUint(x) & uvec3(0x7fffffffu), uvec3(0x7f800000u)); }
+bvec4 halflight_isinf(vec4 x) { return equal(floatBitsToUint(x) & uvec4(0x7fffffffu), uvec4(0x7f800000u)); }
+
+mat2 halflight_outerProduct(vec2 c, vec2 r) { return mat2(c * r.x, c * r.y); }
+mat3 halflight_outerProduct(vec3 c, vec3 r) { return mat3(c * r.x, c * r.y, c * r.z); }
+mat4 halflight_outerProduct(vec4 c, vec4 r) { return mat4(c * r.x, c * r.y, c * r.z, c * r.w); }
+mat2 halflight_matrixCompMult(mat2 a, mat2 b) { return mat2(a[0] * b[0], a[1] * b[1]); }
+mat3 halflight_matrixCompMult(mat3 a, mat3 b) { return mat3(a[0] * b[0], a[1] * b[1], a[2] * b[2]); }
+mat4 halflight_matrixCompMult(mat4 a, mat4 b) { return mat4(a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]); }

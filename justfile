@@ -32,3 +32,15 @@ corpus:
 bless:
     HALFLIGHT_BLESS=1 scripts/test --test suite docs::
     cargo run --locked -- test --bless
+
+# Fuzz the parsers: each of constants, set, mdl and md2, or those named, for that many seconds
+fuzz *arguments:
+    scripts/fuzz "$@"
+
+# Make an archive with one self-contained binary, in target/dist
+dist:
+    scripts/dist
+
+# Install from the archive, from git and from the packages, and try each binary far from the checkout
+check-install *ways:
+    scripts/check-install "$@"

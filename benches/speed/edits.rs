@@ -121,7 +121,7 @@ pub fn drags() {
     let subject = Subject::outpost();
     let mut session = open(&subject, [64, 36]);
     let start = session.settle();
-    let touch = |constant: &Constant| {
+    let touch = |constant: &std::sync::Arc<Constant>| {
         let (before, value) = (session.status().reload_time, nudged(constant));
         session.send(Command::Set { key: constant.key.clone(), value, gesture: 0 });
         let status = session

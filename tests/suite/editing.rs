@@ -85,10 +85,7 @@ fn the_composed_text_has_the_values_and_layout_and_is_a_shader_with_the_same_pic
         .clone();
     assert_holds(
         &text,
-        &[
-            "const lib_paint_GAIN = 3.0;",
-            "fn lib_paint_color(x: f32) -> f32 {\n    return lib_paint_GAIN * x;\n}",
-        ],
+        &["const GAIN = 3.0;", "fn paint_color(x: f32) -> f32 {\n    return GAIN * x;\n}"],
     );
     sandbox.write(
         "whole.wgsl",

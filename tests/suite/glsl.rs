@@ -118,7 +118,7 @@ fn what_naga_or_wgsl_would_get_wrong_has_glsl_s_meaning() {
         ),
         (
             "",
-            "o = vec4(isnan(sqrt(-p.x)), isinf(vec2(p.x / 0., 1)), outerProduct(p, vec2(2, 6))[1].x);",
+            "o = vec4(isnan(sqrt(-p.x)), isinf(vec2(exp(1e3 * p.x), 1)), outerProduct(p, vec2(2, 6))[1].x);",
             [1., 1., 0., 3.],
         ),
         ("float f(float x) { if (x > 0.) return 2.; }", "o = vec4(f(p.x));", [2.; 4]),

@@ -60,7 +60,7 @@ fn every_module_passes_a_stock_composer_alone_and_under_each_of_its_defines() {
 }
 
 #[test]
-fn every_module_and_scene_checks_with_no_warning() {
+fn every_module_and_scene_checks_with_no_warning_but_of_the_g_buffer_s_size() {
     let sandbox = Sandbox::new(&[]);
     let scenes = sandbox.json(&["list", "--json"]);
     let scenes = scenes.as_array().unwrap().iter().map(|scene| scene["name"].as_str().unwrap());
@@ -71,7 +71,15 @@ fn every_module_and_scene_checks_with_no_warning() {
             serde_json::json!([])
         )
     };
-    check(scenes.chain(modules()).collect());
+    check(modules().collect());
+    for scene in scenes {
+        let found = sandbox.json(&["check", "--json", scene]);
+        let messages = found["diagnostics"].as_array().unwrap().iter().map(|it| &it["message"]);
+        let (size, others): (Vec<_>, Vec<_>) = messages
+            .partition(|it| it.as_str().unwrap().contains("needs 40 bytes of colour targets"));
+        let passes = [("cables", 2), ("outpost", 6)].into_iter().find(|it| it.0 == scene);
+        assert_eq!((size.len(), others), (passes.map_or(0, |it| it.1), vec![]), "{scene}");
+    }
     for define in defines().into_iter().flatten() {
         let own = MODULES
             .iter()

@@ -87,6 +87,8 @@ enum Change {
     EditValue,
     EditLiteral,
     EditCode,
+    /// Saves the file cut short, and then whole.
+    Break,
 }
 
 fn source(terms: &[Term], revision: usize) -> String {
@@ -125,7 +127,7 @@ proptest! {
     #[test]
     fn live_values_match_a_fresh_compile(
         mut terms in prop::collection::vec(term(), 4),
-        changes in prop::collection::vec((prop_oneof![4 => Just(Change::Drag), 1 => Just(Change::EditValue), 1 => Just(Change::EditLiteral), 1 => Just(Change::EditCode)], 0..4usize, term()), 5..9),
+        changes in prop::collection::vec((prop_oneof![4 => Just(Change::Drag), 1 => Just(Change::EditValue), 1 => Just(Change::EditLiteral), 1 => Just(Change::EditCode), 1 => Just(Change::Break)], 0..4usize, term()), 5..9),
     ) {
         let sandbox = scene(MANIFEST, MAIN);
         sandbox.write("terms.wgsl", source(&terms, 0));
@@ -138,6 +140,11 @@ proptest! {
                 Change::EditValue => term.numbers[..7].copy_from_slice(&new.numbers[..7]),
                 Change::EditLiteral => term.numbers[7] = new.numbers[7],
                 Change::EditCode => term.usage = new.usage,
+                Change::Break => {
+                    let (text, before) = (sandbox.read("terms.wgsl"), live.session.settle().picture);
+                    sandbox.write("terms.wgsl", &text[..text.len() * usize::from(new.numbers[0]) / 256]);
+                    prop_assert!(live.until(|status| status.is_stale()).picture == before);
+                }
             }
             let status = if let Change::Drag = change {
                 let (outline, key) = (live.session.status().outline, format!("terms::C{index}"));
@@ -149,7 +156,7 @@ proptest! {
                 live.set(&key, &constant.shape.scalars().into_iter().zip(new.numbers.iter().cycle()).map(value).collect::<Vec<_>>())
             } else {
                 sandbox.write("terms.wgsl", source(&terms, step + 1));
-                live.until(|status| status.is_stale() || status.outline.constants.iter().any(|c| c.hints.doc == format!("Revision {}", step + 1)))
+                live.until(|status| status.is_stale() && !matches!(change, Change::Break) || status.outline.constants.iter().any(|c| c.hints.doc == format!("Revision {}", step + 1)))
             };
             prop_assert!(!status.is_stale(), "{}", status.diagnostics().next().unwrap());
 

@@ -55,6 +55,21 @@ fn the_endless_loop_is_blamed_whatever_is_around_it() {
 }
 
 #[test]
+fn glsl_and_wesl_are_under_the_budget_too() {
+    let sandbox = Sandbox::new(&[
+        ("lib.glsl", "float spin(float x) {\ndo { x += 1.; } while (x > 0.);\nreturn x; }"),
+        (
+            "a.glsl",
+            "#include \"lib.glsl\"\nvoid mainImage(out vec4 o, vec2 p) { for (int i = 0; i < 3; i++) o.x += spin(p.x); }",
+        ),
+        ("spin.wesl", "fn spin(x: f32) -> f32 { var y = x;\nloop { y += 1.0; } return y; }"),
+        ("a.wesl", &shader("import package::spin::spin;", "spin(uv.x)")),
+    ]);
+    assert_overruns(&sandbox, "a.glsl", "lib.glsl:2:");
+    assert_overruns(&sandbox, "a.wesl", "spin.wesl:2:1");
+}
+
+#[test]
 fn every_stage_reports_and_so_does_a_discarded_fragment() {
     let source = "fn spin(x: f32) -> f32 { var sum = x;\nloop { sum += 1.0; } return sum; }
         @group(0) @binding(0) var<storage, read_write> out: f32;

@@ -30,9 +30,13 @@ mod profile;
 mod rays;
 mod reload;
 mod resources;
+#[cfg(unix)]
+mod saved_files;
 mod scaling;
 mod skipping;
 mod strangers;
+#[cfg(unix)]
+mod survival;
 mod sweep;
 mod tracing;
 mod wesl;

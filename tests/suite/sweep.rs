@@ -24,7 +24,7 @@ const LATER: f64 = 1.7;
 struct Case {
     job: Job,
     request: Request,
-    constants: Vec<Constant>,
+    constants: Vec<std::sync::Arc<Constant>>,
     /// The digests of its resources, once it has been rendered as it is.
     plain: Option<Vec<u64>>,
 }
@@ -65,7 +65,7 @@ impl Sweep {
         let mut digests = Vec::new();
         for (index, resource) in prepared.plan.resources.iter().enumerate() {
             let signature = renderer.signature(index).unwrap();
-            if !self.seen.contains_key(&signature) {
+            if let std::collections::hash_map::Entry::Vacant(unseen) = self.seen.entry(signature) {
                 let is_finite = match resource.texture().map(|texture| texture.layout.format_name())
                 {
                     Some(format) if format.starts_with("depth") || !format.contains("float") => {
@@ -91,8 +91,7 @@ impl Sweep {
                     return Err(format!("`{}` is not finite", resource.name));
                 }
                 let bytes = renderer.bytes(index.into()).map(|bytes| digest(&bytes));
-                self.seen.insert(
-                    signature,
+                unseen.insert(
                     bytes.unwrap_or_else(|_| digest(&renderer.texels(index.into()).unwrap().words)),
                 );
             }

@@ -129,7 +129,16 @@ fn each_built_in_scene_is_captured_in_motion_and_replays_exactly_elsewhere() {
         let has_picture = |screen: &Pixels<u8>| (402..722).any(|x| screen.at(x, 400)[1] > 60);
         window.until(is_colourful);
         window.drag(VIEWPORT, 30, has_picture);
-        window.drag((1150, 104), 30, |_| sandbox.path(".data/halflight/unsaved").exists());
+        let constants = sandbox.json(&["constants", name, "--json"]);
+        let sliders = constants.as_array().unwrap().iter();
+        let sliders = sliders.filter(|it| it["editable"] == true && it["type"] == "f32");
+        // No other is found by the longest name.
+        let slider = sliders.filter_map(|it| it["name"].as_str()).max_by_key(|it| it.len());
+        window.input(&format!(
+            "search --name Halflight windowfocus sleep 0.3 key ctrl+f sleep 0.5 type {}",
+            slider.unwrap()
+        ));
+        window.drag(FIRST_SLIDER, 30, |_| sandbox.path(".data/halflight/unsaved").exists());
         for (path, head) in &last {
             let (text, (function, color)) = (sandbox.read(path), head.split_once('(').unwrap());
             let line = text.lines().find(|line| line.starts_with(&format!("fn {head}"))).unwrap();

@@ -31,8 +31,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Some(catalogue) = build.catalogue.as_ref().filter(|_| !build.has_errors()) else {
         return Err(Failure(build.diagnostics));
     };
-    let changed: Vec<_> =
-        catalogue.constants.iter().filter(|constant| constant.is_changed()).collect();
+    let changed: Vec<_> = catalogue
+        .constants
+        .iter()
+        .map(|it| &**it)
+        .filter(|constant| constant.is_changed())
+        .collect();
     for setting in
         job.request(None).settings.iter().filter(|setting| catalogue.find(&setting.name).is_err())
     {

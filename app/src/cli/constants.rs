@@ -26,14 +26,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     super::report(&build.diagnostics);
     if arguments.json {
-        let json: serde_json::Value = catalogue.constants.iter().map(Constant::to_json).collect();
+        let json: serde_json::Value =
+            catalogue.constants.iter().map(|constant| constant.to_json()).collect();
         return super::print(format_args!("{json:#}"));
     }
     for module in catalogue.constants.chunk_by(|a, b| a.module == b.module) {
         super::print(&module[0].module)?;
         let width =
             module.iter().map(|constant| constant.name.chars().count()).max().unwrap_or_default();
-        for Constant { name, shape, value, hints, origin, .. } in module {
+        for Constant { name, shape, value, hints, origin, .. } in module.iter().map(|it| &**it) {
             let mark = if *origin == Origin::Derived {
                 "  (derived)"
             } else if hints.fixed {

@@ -8,6 +8,8 @@ use super::flags::Flags;
 #[derive(clap::Subcommand)]
 pub enum Arguments {
     /// Store the given options as a preset
+    #[command(after_help = "Example:
+  halflight preset save cables low --set TENT_HEIGHT_FACTOR=0.3")]
     Save {
         scene: String,
         name: String,

@@ -2,7 +2,7 @@
 
 mod listing;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -109,15 +109,56 @@ pub(crate) struct Bound {
 #[derive(Debug, Default)]
 pub struct Catalogue {
     /// By module: the scene's own first, and shaders before what they import. Within a module, in the order of the file.
-    pub constants: Vec<Constant>,
+    pub constants: Vec<Arc<Constant>>,
     /// Settings that do not fit, and annotations that are not understood.
     pub diagnostics: Vec<Diagnostic>,
     /// The keys of the settings that gave way to a value edited in the file.
     pub superseded: Vec<String>,
     /// The names of the window's settings that fit no constant.
     pub leftovers: Vec<String>,
-    by_key: HashMap<String, usize>,
+    gathered: Arc<Gathered>,
     bounds: HashMap<u64, Arc<Bound>>,
+}
+
+/// The constants of all listings, as their sources give them.
+#[derive(Debug, Default)]
+pub(crate) struct Gathered {
+    constants: Vec<Arc<Constant>>,
+    warnings: Vec<Diagnostic>,
+    by_key: HashMap<String, usize>,
+    /// For each listing, which of the constants each of its entries is.
+    indices: Vec<Vec<usize>>,
+}
+
+impl Gathered {
+    fn new(listings: &[Arc<Listing>]) -> Self {
+        let (mut gathered, mut seen) = (Self::default(), HashSet::new());
+        for listing in listings {
+            let fresh = listing.entries.iter().filter(|(_, constant)| seen.insert(&constant.key));
+            gathered.constants.extend(fresh.map(|(_, constant)| constant.clone()));
+            for warning in &listing.warnings {
+                if !gathered.warnings.contains(warning) {
+                    gathered.warnings.push(warning.clone());
+                }
+            }
+        }
+        let roots =
+            listings.iter().map(|listing| &listing.unit.modules[listing.unit.root()].scan.module);
+        let roots: HashSet<_> = roots.collect();
+        let mut order =
+            Vec::from_iter(gathered.constants.iter().map(|c| {
+                ((!c.location.file.own, !roots.contains(&c.module), &c.module, c.line), c)
+            }));
+        order.sort_by_key(|(place, _)| *place);
+        gathered.constants = order.into_iter().map(|(_, constant)| constant.clone()).collect();
+        gathered.by_key =
+            gathered.constants.iter().enumerate().map(|(i, c)| (c.key.clone(), i)).collect();
+        let indices = |listing: &Arc<Listing>| {
+            listing.entries.iter().map(|(_, it)| gathered.by_key[&it.key]).collect()
+        };
+        gathered.indices = listings.iter().map(indices).collect();
+        gathered
+    }
 }
 
 impl Catalogue {
@@ -129,19 +170,25 @@ impl Catalogue {
         supplied: &Supplied,
         settings: &[Setting],
     ) -> Result<Self, Diagnostic> {
-        let mut catalogue = Self::default();
-        let mut listings = BTreeMap::new();
-        let mut order = Vec::new();
-        for Shader { unit, .. } in shaders {
-            let key = crate::digest(&(unit.digest, named, supplied));
+        let (mut seen, mut order, asked) =
+            (HashSet::new(), Vec::new(), crate::digest(&(named, supplied)));
+        for Shader { unit, .. } in shaders.iter().filter(|shader| seen.insert(shader.unit.digest)) {
+            let key = crate::digest(&(unit.digest, asked));
             let list =
                 || Listing::new(&mut compiler.evaluator, unit, named, supplied).map(Arc::new);
-            let listing = compiler.listings.get(key, list).clone()?;
-            if listings.insert(unit.digest, listing.clone()).is_none() {
-                order.push(listing);
-            }
+            order.push(compiler.listings.get(key, list).clone()?);
         }
-        catalogue.gather(&order);
+        let key = crate::digest(&(
+            Vec::from_iter(order.iter().map(|listing| listing.unit.digest)),
+            asked,
+        ));
+        let gathered = compiler.gathered.get(key, || Arc::new(Gathered::new(&order))).clone();
+        let mut catalogue = Self {
+            constants: gathered.constants.clone(),
+            diagnostics: gathered.warnings.clone(),
+            gathered: gathered.clone(),
+            ..Self::default()
+        };
         for setting in settings {
             if let Err(message) = catalogue.apply(setting, compiler, sources, shaders)
                 && setting.layer != Layer::Host
@@ -155,38 +202,18 @@ impl Catalogue {
             }
         }
         // In reverse, so that a derived constant ends up with the first shader's value.
-        for listing in order.iter().rev() {
-            catalogue.bind(compiler, listing)?;
+        for (listing, indices) in order.iter().zip(&gathered.indices).rev() {
+            catalogue.bind(compiler, listing, indices)?;
         }
         Ok(catalogue)
     }
 
-    fn gather(&mut self, listings: &[Arc<Listing>]) {
-        let mut seen = BTreeSet::new();
-        for listing in listings {
-            let fresh = listing.entries.iter().filter(|(_, constant)| seen.insert(&constant.key));
-            self.constants.extend(fresh.map(|(_, constant)| constant.clone()));
-            for warning in &listing.warnings {
-                if !self.diagnostics.contains(warning) {
-                    self.diagnostics.push(warning.clone());
-                }
-            }
-        }
-        let roots =
-            listings.iter().map(|listing| &listing.unit.modules[listing.unit.root()].scan.module);
-        let roots: BTreeSet<_> = roots.collect();
-        self.constants.sort_by_cached_key(|c| {
-            (!c.location.file.own, !roots.contains(&c.module), c.module.clone(), c.line)
-        });
-        self.by_key = self.constants.iter().enumerate().map(|(i, c)| (c.key.clone(), i)).collect();
-    }
-
     pub fn get(&self, key: &str) -> Option<&Constant> {
-        self.by_key.get(key).map(|&index| &self.constants[index])
+        self.gathered.by_key.get(key).map(|&index| &*self.constants[index])
     }
 
     fn position(&self, name: &str) -> Result<Option<usize>, String> {
-        if let Some(&index) = self.by_key.get(name) {
+        if let Some(&index) = self.gathered.by_key.get(name) {
             return Ok(Some(index));
         }
         let last = name.rsplit("::").next().unwrap_or(name);
@@ -206,7 +233,7 @@ impl Catalogue {
 
     /// The constant with this key or bare name.
     pub fn find(&self, name: &str) -> Result<&Constant, String> {
-        self.position(name)?.map(|index| &self.constants[index]).ok_or_else(|| self.unknown(name))
+        self.position(name)?.map(|index| &*self.constants[index]).ok_or_else(|| self.unknown(name))
     }
 
     fn unknown(&self, name: &str) -> String {
@@ -230,7 +257,7 @@ impl Catalogue {
             let inactive = self.is_inactive(name, compiler, sources, shaders);
             return if inactive { Ok(()) } else { Err(self.unknown(name)) };
         };
-        let constant = &mut self.constants[index];
+        let constant = Arc::make_mut(&mut self.constants[index]);
         if setting.over.as_ref().is_some_and(|over| *over != constant.source) {
             self.superseded.push(constant.key.clone());
             return Ok(());
@@ -258,6 +285,7 @@ impl Catalogue {
         {
             if matches!(constant.shape, Shape::Scalar(scalar) | Shape::Vector(scalar, _) if scalar.is_float())
             {
+                let constant = Arc::make_mut(constant);
                 constant.value.fill(number);
                 constant
                     .default
@@ -303,11 +331,16 @@ impl Catalogue {
     }
 
     /// Gives one unit the values that have been set, and reads back the constants that follow them.
-    fn bind(&mut self, compiler: &mut Compiler, listing: &Listing) -> Result<(), Diagnostic> {
+    fn bind(
+        &mut self,
+        compiler: &mut Compiler,
+        listing: &Listing,
+        indices: &[usize],
+    ) -> Result<(), Diagnostic> {
         let unit = &listing.unit;
         let mut changed = Vec::new();
-        for (id, declared) in &listing.entries {
-            let set = &self.constants[self.by_key[&declared.key]];
+        for ((id, declared), &index) in listing.entries.iter().zip(indices) {
+            let set = &self.constants[index];
             if matches!(declared.origin, Origin::Source { .. })
                 && set.value != set.source
                 && set.shape == declared.shape
@@ -331,9 +364,16 @@ impl Catalogue {
             Ok(Arc::new(Bound { unit: unit.clone(), digest, initializers, values, editable }))
         };
         let bound = compiler.bounds.get(digest, bind).clone()?;
-        for (id, declared) in listing.entries.iter().filter(|(_, c)| c.origin == Origin::Derived) {
-            if let Some(value) = bound.values.get(id) {
-                let constant = &mut self.constants[self.by_key[&declared.key]];
+        for ((id, _), &index) in
+            listing.entries.iter().zip(indices).filter(|((_, c), _)| c.origin == Origin::Derived)
+        {
+            let old = &self.constants[index];
+            if let Some(value) = bound
+                .values
+                .get(id)
+                .filter(|it| (&it.shape, &it.numbers) != (&old.shape, &old.value))
+            {
+                let constant = Arc::make_mut(&mut self.constants[index]);
                 (constant.shape, constant.value) = (value.shape.clone(), value.numbers.clone());
             }
         }

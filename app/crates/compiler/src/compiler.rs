@@ -32,6 +32,10 @@ impl<T> Cache<T> {
         value
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn holds(&self, key: u64) -> bool {
         self.0.contains_key(&key)
     }
@@ -167,6 +171,7 @@ pub struct Compiler {
     pub(crate) loader: Loader,
     pub(crate) evaluator: Evaluator,
     pub(crate) listings: Listings,
+    pub(crate) gathered: Cache<Arc<crate::catalogue::Gathered>>,
     pub(crate) bounds: Cache<Result<Arc<Bound>, Diagnostic>>,
     checks: Cache<Result<(), Diagnostic>>,
     histories: Cache<History>,
@@ -260,20 +265,23 @@ impl Compiler {
         program.map_err(|error| self.check(shader, catalogue).err().unwrap_or(error))
     }
 
-    /// Forgets what was not used since the last sweep. What is known about entry points goes only
-    /// after a build that `succeeded`, since a failed one stops before it comes to them.
-    pub fn sweep(&mut self, succeeded: bool) {
+    /// Forgets the files that were not loaded since the last such call.
+    pub fn forget_other_files(&mut self) {
         self.loader.sweep();
-        if succeeded {
-            self.evaluator.sweep();
-            self.listings.sweep();
-            self.bounds.sweep();
-            // A build that checks nothing says nothing about which checks are still of use.
-            if self.checks.0.values().any(|(_, used)| *used) {
-                self.checks.sweep();
-            }
-            self.histories.sweep();
+    }
+
+    /// Forgets all else that was not used since the last sweep. It is for after a build that
+    /// succeeded, since one that failed stops before it comes to everything.
+    pub fn sweep(&mut self) {
+        self.listings.sweep();
+        self.gathered.sweep();
+        self.bounds.sweep();
+        self.histories.sweep();
+        // A build that checks nothing says nothing about which checks are still of use.
+        if self.checks.0.values().any(|(_, used)| *used) {
+            self.checks.sweep();
         }
+        self.evaluator.sweep();
     }
 }
 

@@ -117,6 +117,9 @@ impl Diagnostic {
     }
 }
 
+/// The characters of one line of a report.
+const MAX_LINE: usize = 1000;
+
 /// Reads like rustc's: the message, `file:line:column`, and the source line.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -143,7 +146,12 @@ impl fmt::Display for Diagnostic {
             report.with_message(&self.message).with_labels(labels).with_notes(self.notes.clone());
         let config = term::Config { chars: term::Chars::ascii(), ..Default::default() };
         let text = term::emit_into_string(&config, &files, &report).map_err(|_| fmt::Error)?;
-        f.write_str(text.trim_end())
+        // A minified shader is one line.
+        let cut = |line: &str| match line.char_indices().nth(MAX_LINE) {
+            Some((end, _)) => format!("{}…", &line[..end]),
+            None => line.to_owned(),
+        };
+        f.write_str(&Vec::from_iter(text.trim_end().lines().map(cut)).join("\n"))
     }
 }
 

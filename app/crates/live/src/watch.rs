@@ -181,3 +181,22 @@ impl Changes {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn where_no_folder_can_be_watched_the_files_are_read_again_and_again() {
+        let file = std::env::temp_dir().join("a.wgsl");
+        let mut watcher = Watcher { inner: None, ..Watcher::new(drop) };
+        watcher.follow(WatchList { files: [file.clone()].into(), ..WatchList::default() });
+        for _ in 0..2 {
+            assert!(watcher.take_due().is_empty());
+            std::thread::sleep(
+                watcher.deadline().unwrap().saturating_duration_since(Instant::now()),
+            );
+            assert_eq!(watcher.take_due(), [file.clone()].into());
+        }
+    }
+}

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use halflight_compiler::{Compiler, SourceFile};
-use halflight_plan::{Build, Request};
+use halflight_compiler::SourceFile;
+use halflight_plan::{Build, Memory, Request};
 use halflight_project::{Scene, Snapshot, WatchList};
 
 pub struct Workspace {
     pub scene: Scene,
     pub snapshot: Snapshot,
-    compiler: Compiler,
+    memory: Memory,
     /// For a second set of values, so that neither build spoils the other's caches.
-    aside: Compiler,
+    aside: Memory,
 }
 
-/// A panic, in naga or naga_oil or here, fails the build. Nothing that the compiler kept is trusted then.
-fn guarded(compiler: &mut Compiler, build: impl FnOnce(&mut Compiler) -> Build) -> Build {
-    halflight_compiler::survive(|| build(compiler)).unwrap_or_else(|error| {
-        *compiler = Compiler::default();
+/// A panic, in naga or naga_oil or here, fails the build. Nothing that was kept is trusted then.
+fn guarded(memory: &mut Memory, build: impl FnOnce(&mut Memory) -> Build) -> Build {
+    halflight_compiler::survive(|| build(memory)).unwrap_or_else(|error| {
+        *memory = Memory::default();
         Build::failed(error)
     })
 }
@@ -27,8 +27,8 @@ impl Workspace {
         Self {
             snapshot: Snapshot::new(&scene),
             scene,
-            compiler: Compiler::default(),
-            aside: Compiler::default(),
+            memory: Memory::default(),
+            aside: Memory::default(),
         }
     }
 
@@ -46,8 +46,8 @@ impl Workspace {
             Err(error) => return Build::failed(error),
         };
         source.epilogue = epilogue;
-        let build = guarded(&mut self.compiler, |compiler| {
-            halflight_plan::build(compiler, &mut self.snapshot, &source, request)
+        let build = guarded(&mut self.memory, |memory| {
+            halflight_plan::build(memory, &mut self.snapshot, &source, request)
         });
         if build.plan.is_some() {
             self.snapshot.drop_unused();
@@ -58,16 +58,16 @@ impl Workspace {
     pub(crate) fn build_aside(&mut self, request: &Request) -> Build {
         let source = self.snapshot.begin(&request.assets);
         source.map_or_else(Build::failed, |source| {
-            guarded(&mut self.aside, |compiler| {
-                halflight_plan::build(compiler, &mut self.snapshot, &source, request)
+            guarded(&mut self.aside, |memory| {
+                halflight_plan::build(memory, &mut self.snapshot, &source, request)
             })
         })
     }
 
     /// Compiles one file by itself.
     pub(crate) fn check_module(&mut self, file: &Arc<SourceFile>, request: &Request) -> Build {
-        guarded(&mut self.compiler, |compiler| {
-            halflight_plan::check_module(compiler, &mut self.snapshot, file, request)
+        guarded(&mut self.memory, |memory| {
+            halflight_plan::check_module(memory, &mut self.snapshot, file, request)
         })
     }
 

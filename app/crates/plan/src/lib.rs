@@ -16,8 +16,8 @@ pub mod toml_file;
 pub mod traced;
 
 pub use build::{
-    Abilities, Build, EPILOGUE, Exported, Files, Request, SceneSource, SceneSwitch, UNTESTED,
-    build, check_module, table,
+    Abilities, Build, EPILOGUE, Exported, Files, Memory, Request, SceneSource, SceneSwitch,
+    UNTESTED, build, check_module, table,
 };
 pub use camera::{Camera, CameraKind, Pose};
 pub use frame::{Fill, FrameState, FrameValue, Mouse, Saved, SavedHistory};

@@ -49,9 +49,18 @@ pub fn explain(message: &str) -> String {
 /// Where the value at `path` is written. Numbers in the path index arrays. Where the path leads
 /// nowhere, this is the last thing on it that exists.
 pub fn locate(file: &Arc<SourceFile>, path: &[impl AsRef<str>]) -> Option<Location> {
-    let root = DeValue::Table(DeTable::parse(&file.text).ok()?.into_inner());
-    let (mut value, mut span) = (&root, None);
-    for step in path.iter().map(AsRef::as_ref) {
+    locator(file)(&Vec::from_iter(path.iter().map(AsRef::as_ref)))
+}
+
+/// [`locate`], for many paths in one file.
+pub fn locator(file: &Arc<SourceFile>) -> impl Fn(&[&str]) -> Option<Location> {
+    let root = DeTable::parse(&file.text).ok().map(|table| DeValue::Table(table.into_inner()));
+    move |path| find(root.as_ref()?, path).map(|span| Location::new(file, span))
+}
+
+fn find(mut value: &DeValue, path: &[&str]) -> Option<std::ops::Range<usize>> {
+    let mut span = None;
+    for &step in path {
         let next = match (value, step.parse::<usize>()) {
             (DeValue::Array(_), Ok(index)) => value.get(index),
             (DeValue::Table(_), _) => value.get(step),
@@ -62,5 +71,5 @@ pub fn locate(file: &Arc<SourceFile>, path: &[impl AsRef<str>]) -> Option<Locati
             (value, span) = (next.get_ref(), Some(next.span()));
         }
     }
-    span.map(|span| Location::new(file, span))
+    span
 }

@@ -17,7 +17,7 @@ mod snapshot;
 mod write;
 
 pub use bundle::{Bundle, Record};
-pub use model::is_model;
+pub use model::{decode as decode_model, is_model};
 pub use paths::{
     absolute, data_folder, display, fresh_project_folder, has_extension, is_same_file, portable,
 };
@@ -25,7 +25,7 @@ pub use preset::{Preset, Presets, split_asset};
 pub use project::{Project, ProjectFile, TestSettings};
 pub use scene::{BuiltInPresets, DEFAULT_SCENE, Scene};
 pub use snapshot::{HOST_MODEL, Snapshot, WatchList};
-pub use write::{Rewrite, create_file, free_path, replace_file, rewrite_all};
+pub use write::{Rewrite, create_file, create_numbered, free_path, replace_file, rewrite_all};
 
 use halflight_compiler::Diagnostic;
 

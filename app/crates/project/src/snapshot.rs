@@ -1,23 +1,23 @@
 //! The files that a scene has asked for, found or not, as they were when they were read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod assets;
+mod imports;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use halflight_compiler::{Diagnostic, Import, SourceFile, Sources, declared_import_path, digest};
+use halflight_compiler::{Diagnostic, SourceFile, declared_import_path};
+use halflight_plan::SceneSource;
 use halflight_plan::asset::{Image, Model};
 use halflight_plan::manifest::BuiltInShape;
-use halflight_plan::{Files, SceneSource};
 
+use crate::Scene;
 use crate::bundle::{Record, RecordedFile};
-use crate::paths::{common_folder, portable, sibling, tidy};
-use crate::root::{Index, Root, is_importable, module_path, package, package_path, source_file};
-use crate::{Scene, images, model};
+use crate::paths::{portable, tidy};
+use crate::root::{Index, Root, is_importable, module_path, package_path, source_file};
+use assets::Decoded;
 
-/// How many entries of a folder tree are searched for a `#define_import_path`: at first, and when
-/// an import is found nowhere else.
-const QUICK_SEARCH: usize = 2_000;
-const FULL_SEARCH: usize = 200_000;
 /// How many of a root's folders are watched for an import that does not exist yet.
 const MAX_WATCHED_FOLDERS: usize = 512;
 /// The name under which `--asset` gives a lone shader a model.
@@ -29,7 +29,6 @@ static ANYWHERE: Root = Root::Disk(PathBuf::new());
 
 /// A root's index and a path within it.
 type Key = (usize, String);
-type Copies = Vec<(PathBuf, Arc<[u8]>)>;
 type Contents = Result<Option<Arc<[u8]>>, String>;
 
 struct Entry {
@@ -41,10 +40,15 @@ struct Entry {
     text: Option<Arc<SourceFile>>,
 }
 
-/// Something decoded from files, and which ones.
-struct Decoded<T> {
-    result: Result<Arc<T>, String>,
-    from: Vec<Key>,
+/// What a build had asked for once its shaders were loaded.
+#[derive(Default)]
+struct Mark {
+    number: u64,
+    asked: HashSet<Key>,
+    replaced: BTreeMap<String, String>,
+    has_searched: bool,
+    /// The names of the texts that have changed since, unless more has.
+    edited: Option<BTreeSet<String>>,
 }
 
 /// What must be watched to see every change that matters.
@@ -77,6 +81,9 @@ pub struct Snapshot {
     replaced: BTreeMap<String, String>,
     /// By real path, what is read in place of a file.
     overlays: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// The modules that the present build has found.
+    found: HashMap<String, Option<Arc<SourceFile>>>,
+    mark: Mark,
 }
 
 impl Snapshot {
@@ -96,6 +103,8 @@ impl Snapshot {
             shapes: HashMap::new(),
             replaced: BTreeMap::new(),
             overlays: BTreeMap::new(),
+            found: HashMap::new(),
+            mark: Mark::default(),
         }
     }
 
@@ -104,6 +113,7 @@ impl Snapshot {
         self.entries.values_mut().for_each(|entry| entry.is_used = false);
         self.shapes.retain(|_, (_, is_used)| std::mem::take(is_used));
         self.replaced.clear();
+        self.found.clear();
         self.has_searched = false;
         let paths = assets.values().map(|asset| crate::split_asset(asset).1);
         self.given =
@@ -136,6 +146,7 @@ impl Snapshot {
             .collect();
         for key in unused {
             self.entries.remove(&key);
+            self.mark.edited.take_if(|_| self.mark.asked.contains(&key));
             self.forget_decoded(&key);
         }
     }
@@ -203,61 +214,18 @@ impl Snapshot {
         Ok(Some(self.entry(key).text.insert(file).clone()))
     }
 
-    fn index(&mut self, root: usize, budget: usize) -> &Index {
-        let kept = self.indexes[root]
-            .take()
-            .filter(|(index, searched)| index.is_complete || *searched >= budget);
-        &self.indexes[root]
-            .insert(kept.unwrap_or_else(|| (self.roots[root].index(budget), budget)))
-            .0
-    }
-
-    fn declaring(
-        &mut self,
-        root: usize,
-        module: &str,
-        budget: usize,
-    ) -> Result<Option<Arc<SourceFile>>, String> {
-        let index = self.index(root, budget);
-        let (declared, path) =
-            (index.declared.get(module).cloned(), index.placed.get(module).cloned());
-        let Some(found) = declared.clone().or(path) else { return Ok(None) };
-        self.has_searched = true;
-        let file = self.text(&(root, found))?;
-        Ok(file.filter(|file| {
-            declared.is_none() || declared_import_path(&file.text).as_deref() == Some(module)
-        }))
-    }
-
-    fn module(&mut self, module: &str) -> Result<Option<Arc<SourceFile>>, String> {
-        let [path, wesl] =
-            ["wgsl", "wesl"].map(|extension| format!("{}.{extension}", module.replace("::", "/")));
-        for budget in [QUICK_SEARCH, FULL_SEARCH] {
-            for root in 0..self.roots.len() {
-                let found = self.text(&(root, path.clone())).transpose();
-                let found =
-                    found.or_else(|| self.text(&(root, wesl.clone())).transpose()).transpose()?;
-                let Some(file) = found
-                    .map_or_else(|| self.declaring(root, module, budget), |file| Ok(Some(file)))?
-                else {
-                    continue;
-                };
-                if matches!(self.roots[root], Root::Disk(_))
-                    && halflight_shader_lib::file(&path).is_some()
-                {
-                    self.replaced.insert(module.to_owned(), file.name.clone());
-                }
-                return Ok(Some(file));
-            }
-        }
-        self.has_searched = true;
-        Ok(None)
-    }
-
     /// Reads the files at or below `changed` again. Gives whether a build could now differ.
     pub fn refresh(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
         let is_touched = |entry: &Entry| {
-            entry.paths.iter().flat_map(|path| path.ancestors()).any(|path| changed.contains(path))
+            // Comparing the bytes first is many times faster than comparing paths.
+            let is_below = |path: &PathBuf, top: &PathBuf| {
+                path.as_os_str().as_encoded_bytes().starts_with(top.as_os_str().as_encoded_bytes())
+                    && path.starts_with(top)
+            };
+            entry.paths.iter().any(|path| match changed.len() {
+                ..8 => changed.iter().any(|top| is_below(path, top)),
+                _ => path.ancestors().any(|path| changed.contains(path)),
+            })
         };
         let touched: Vec<_> = self
             .entries
@@ -278,6 +246,14 @@ impl Snapshot {
             }
             must_search |=
                 is_importable(&key.1) && declared(&new.contents) != declared(&old.contents);
+            let name = old
+                .text
+                .filter(|_| matches!(new.contents, Ok(Some(_))))
+                .map(|file| file.name.clone());
+            self.mark.edited = self.mark.edited.take().zip(name).map(|(mut edited, name)| {
+                edited.insert(name);
+                edited
+            });
             differs = true;
             self.forget_decoded(&key);
         }
@@ -291,6 +267,7 @@ impl Snapshot {
         });
         if must_search {
             self.indexes.fill_with(|| None);
+            self.mark.edited = None;
         }
         differs || must_search
     }
@@ -383,51 +360,6 @@ impl Snapshot {
     pub fn replaced_modules(&self) -> &BTreeMap<String, String> {
         &self.replaced
     }
-
-    /// An asset and the files that it refers to, under a folder that is named for their contents.
-    /// Gives the asset's own place there, and all the files.
-    pub fn copy_of_asset(&mut self, asset: &str) -> Result<(PathBuf, Copies), Diagnostic> {
-        let keys = match crate::is_model(asset) {
-            true => self.model(asset).map(|_| self.models[asset].from.clone()),
-            false => self.image(asset).map(|_| self.images[asset].from.clone()),
-        };
-        let read = |key: Key| Some((self.entry(&key).contents.clone().ok()??, key.1));
-        let (contents, paths): (Vec<_>, Vec<_>) =
-            keys.map_err(Diagnostic::error)?.into_iter().filter_map(read).unzip();
-        let top = common_folder(paths.iter().map(String::as_str)).unwrap_or(Path::new(""));
-        let folder = PathBuf::from(format!("assets/{:08x}", digest(&contents) >> 32));
-        let inside =
-            |path: &str| folder.join(Path::new(path).strip_prefix(top).unwrap_or(Path::new("")));
-        Ok((inside(asset), paths.iter().map(|path| inside(path)).zip(contents).collect()))
-    }
-
-    /// Decodes the file at `path`, which may ask for others by their paths from its own folder.
-    fn decode<T>(
-        &mut self,
-        path: &str,
-        decode: impl FnOnce(&[u8], &mut model::Reader) -> Result<T, String>,
-    ) -> Decoded<T> {
-        let mut from = Vec::new();
-        let root = self.root_of_asset(path);
-        let name = self.name(root, path);
-        let mut read = |relative: Option<&str>| {
-            let key = (root, relative.map_or(path.to_owned(), |relative| sibling(path, relative)));
-            let contents = self.entry(&key).contents.clone();
-            let missing = format!("{} does not exist", self.name(root, &key.1));
-            from.push(key);
-            contents?.ok_or(missing)
-        };
-        let result = read(None).and_then(|bytes| {
-            decode(&bytes, &mut |relative| read(Some(relative)))
-                .map_err(|why| format!("{name}: {why}"))
-        });
-        Decoded { result: result.map(Arc::new), from }
-    }
-
-    fn reuse<T>(&mut self, decoded: &Decoded<T>) -> Result<Arc<T>, String> {
-        decoded.from.iter().for_each(|key| _ = self.entry(key));
-        decoded.result.clone()
-    }
 }
 
 /// A path, and where it leads if that is elsewhere. It need not exist.
@@ -441,84 +373,4 @@ fn through_links(path: PathBuf) -> Vec<PathBuf> {
         [Some(path), in_real_folder, link, real].into_iter().flatten().collect();
     paths.dedup();
     paths
-}
-
-impl Sources for Snapshot {
-    fn shader(
-        &mut self,
-        import: &Import,
-        importer: Option<&SourceFile>,
-    ) -> Result<Option<Arc<SourceFile>>, String> {
-        let home = importer.and_then(|importer| self.homes.get(&importer.name));
-        let path = match import {
-            Import::Module(module) => {
-                // WESL's `package` is the importer's crate, or else any of the roots.
-                let place =
-                    home.map(|(root, path)| self.roots[*root].place(path)).unwrap_or_default();
-                let rest =
-                    module.strip_prefix("package::").or((module == "package").then_some(module));
-                let within = |rest| package(&place).map(|(name, ..)| format!("{name}::{rest}"));
-                let in_crate =
-                    rest.and_then(within).map(|module| self.module(&module)).transpose()?.flatten();
-                return in_crate
-                    .map_or_else(|| self.module(rest.unwrap_or(module)), |file| Ok(Some(file)));
-            }
-            Import::File(path) => path,
-        };
-        let beside = home.map(|(root, importer)| (*root, sibling(importer, path)));
-        for key in beside
-            .into_iter()
-            .chain((0..self.roots.len()).map(|root| (root, sibling("file", path))))
-        {
-            if let Some(file) = self.text(&key)? {
-                return Ok(Some(file));
-            }
-        }
-        Ok(None)
-    }
-
-    fn modules(&mut self) -> Vec<String> {
-        let roots = 0..self.roots.len();
-        let of_root = |root| {
-            let index = self.index(root, QUICK_SEARCH);
-            index.placed.keys().chain(index.declared.keys()).cloned().collect::<Vec<_>>()
-        };
-        roots.flat_map(of_root).collect()
-    }
-}
-
-impl Files for Snapshot {
-    fn image(&mut self, path: &str) -> Result<Arc<Image>, String> {
-        let decoded = self
-            .images
-            .remove(path)
-            .unwrap_or_else(|| self.decode(path, |bytes, _| images::decode(bytes)));
-        let image = self.reuse(&decoded);
-        self.images.insert(path.to_owned(), decoded);
-        image
-    }
-
-    fn model(&mut self, path: &str) -> Result<Arc<Model>, String> {
-        let decoded = self.models.remove(path).unwrap_or_else(|| {
-            self.decode(path, |bytes, read| {
-                let mut digests = vec![digest(bytes)];
-                let model = model::decode(path, bytes, &mut |path| {
-                    read(path).inspect(|bytes| digests.push(digest(bytes)))
-                })?;
-                Ok(Model { digest: digest(&digests), ..model })
-            })
-        });
-        let model = self.reuse(&decoded);
-        self.models.insert(path.to_owned(), decoded);
-        model
-    }
-
-    fn shape(&mut self, shape: BuiltInShape, segments: u32) -> Arc<Model> {
-        let (model, is_used) = self
-            .shapes
-            .entry((shape, segments))
-            .or_insert_with(|| (Arc::new(shape.model(segments)), true));
-        *is_used = true;
-        model.clone()
-    }
 }

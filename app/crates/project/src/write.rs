@@ -48,6 +48,22 @@ pub fn free_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
         .unwrap_or_default()
 }
 
+/// Runs `create` on [`free_path`], and again on the next if another program has taken that meanwhile.
+pub fn create_numbered<T>(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    create: impl Fn(&Path) -> Result<T, Diagnostic>,
+) -> Result<(PathBuf, T), Diagnostic> {
+    loop {
+        let path = free_path(folder, stem, extension);
+        match create(&path) {
+            Err(_) if path.is_file() => {}
+            result => return result.map(|value| (path, value)),
+        }
+    }
+}
+
 /// A file's new contents, and what it must still hold for them to be written.
 #[derive(Debug)]
 pub struct Rewrite {

@@ -28,7 +28,7 @@ pub struct Part {
 
 pub enum Row<'a> {
     Heading { title: &'a str, count: usize, is_open: bool },
-    Value(&'a Constant, Part),
+    Value(&'a Constant, Box<Part>),
     Switch(&'a SceneSwitch),
     Leftover(&'a str),
 }
@@ -72,6 +72,7 @@ pub fn list<'a>(outline: &'a Outline, filter: &Filter, toggled: &BTreeSet<String
     let shown: Vec<_> = outline
         .constants
         .iter()
+        .map(|constant| &**constant)
         .filter(|c| filter.accepts(&[&c.key, &c.hints.doc], c.is_changed()))
         .collect();
     let pinned: Vec<_> =
@@ -125,7 +126,7 @@ fn add<'a>(
         });
         offset += count;
     }
-    rows.push(Row::Value(constant, part));
+    rows.push(Row::Value(constant, Box::new(part)));
     children.into_iter().for_each(|child| add(rows, constant, child, toggled));
 }
 
@@ -156,13 +157,16 @@ mod tests {
     #[test]
     fn pins_search_and_folding_choose_the_rows() {
         let scalar = || Shape::Scalar(Scalar::F32);
-        let constants = vec![
+        let constants = [
             constant("sky::SUN_SIZE", scalar(), 0.0),
             constant("sky::TINT", Shape::Vector(Scalar::F32, 2), 1.0),
             constant("sea::WAVE_SIZE", scalar(), 0.0),
         ];
-        let outline =
-            Outline { constants, pins: ["sea::WAVE_SIZE".to_owned()].into(), ..Outline::default() };
+        let outline = Outline {
+            constants: constants.map(Into::into).into(),
+            pins: ["sea::WAVE_SIZE".to_owned()].into(),
+            ..Outline::default()
+        };
         let labels = |search: &str, changed_only, toggled: &[&str]| {
             let filter = Filter { search: search.into(), changed_only };
             let label = |row| match row {

@@ -90,3 +90,14 @@ fn the_layout_is_remembered_and_can_be_reset() {
     window.sees("Pass under");
     assert!(!window.has("Search the library"));
 }
+
+#[test]
+fn the_picture_follows_a_change_of_display_scale() {
+    let mut window = Window::with_viewport(None);
+    window.shows(188);
+    let width = |window: &Window| window.status().picture.unwrap().size[0];
+    let before = width(&window);
+    window.harness.set_pixels_per_point(2.0);
+    window.until("twice the pixels", |window| width(window).abs_diff(2 * before) < 8);
+    window.shows(188);
+}

@@ -68,17 +68,25 @@ struct Window {
 impl Window {
     /// On a small scene whose right quarter is NaN.
     fn open() -> Self {
+        Self::with_viewport(Some([64, 32]))
+    }
+
+    fn with_viewport(size: Option<[u32; 2]>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, text) in [("scene.toml", MANIFEST), ("seed.wgsl", SEED), ("main.wgsl", MAIN)] {
             std::fs::write(folder.path().join(name), text).unwrap();
         }
         let scene = Scene::at(&folder.path().canonicalize().unwrap(), &[]).unwrap();
-        Self::on(scene, folder)
+        Self::start(scene, folder, size)
     }
 
     /// What the window remembers goes into `folder`.
     fn on(scene: Scene, folder: tempfile::TempDir) -> Self {
-        let options = Options { size: Some([64, 32]), ..Options::default() };
+        Self::start(scene, folder, Some([64, 32]))
+    }
+
+    fn start(scene: Scene, folder: tempfile::TempDir, size: Option<[u32; 2]>) -> Self {
+        let options = Options { size, ..Options::default() };
         let session = Session::start(&GPU, scene, &options, &crate::PRESETS, false);
         session.settle();
         let workbench = Workbench::new(

@@ -18,7 +18,7 @@ pub(crate) struct Listing {
     pub reached: Vec<ItemId>,
     pub initializers: Initializers,
     pub values: Values,
-    pub entries: Vec<(ItemId, Constant)>,
+    pub entries: Vec<(ItemId, Arc<Constant>)>,
     pub warnings: Vec<Diagnostic>,
     /// By file, the last offset whose line was asked for, and that line.
     lines: HashMap<String, (usize, usize)>,
@@ -141,7 +141,7 @@ impl Listing {
             value: source.clone(),
             source,
         };
-        self.entries.push((id, constant));
+        self.entries.push((id, Arc::new(constant)));
     }
 
     /// Counts on from the last constant, so that a long file is read once.

@@ -119,10 +119,9 @@ fn to_hlsl(module: &Module, header: &str) -> Result<Output, String> {
             ))
         }
         // Not every compiler takes a call as a constant's value.
-        None if line.starts_with("static const ")
-            && (line.contains("= Construct") || line.contains("ZeroValue")) =>
-        {
-            Some(format!("{}\n", line.replacen("const ", "", 1)))
+        None if line.starts_with("static const ") => {
+            let line = with_initializer_lists(line) + "\n";
+            Some(if line.contains("ZeroValue") { line.replacen("const ", "", 1) } else { line })
         }
         None => (!line.contains("SamplerHeap[") && !line.contains("SamplerIndexArray"))
             .then(|| format!("{line}\n")),
@@ -138,6 +137,27 @@ fn to_hlsl(module: &Module, header: &str) -> Result<Output, String> {
     };
     let text = format!("{}\n{}", comment(header), String::from_iter(text.lines().filter_map(line)));
     Ok((text.into_bytes(), entries, resources(module).map(register).collect()))
+}
+
+/// `Constructarray2_float_(a, b)` becomes `{a, b}`.
+fn with_initializer_lists(line: &str) -> String {
+    let (mut text, mut closers) = (String::new(), Vec::new());
+    for character in line.chars() {
+        let name = text.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+        match character {
+            '(' if text[name..].starts_with("Construct") => {
+                text.replace_range(name.., "{");
+                closers.push('}');
+            }
+            '(' => {
+                text.push('(');
+                closers.push(')');
+            }
+            ')' => text.extend(closers.pop()),
+            _ => text.push(character),
+        }
+    }
+    text
 }
 
 fn to_msl(module: &Module, header: &str) -> Result<Output, String> {

@@ -1,5 +1,6 @@
 //! Works out constants' types and values, and the layout of uniforms, with naga's own evaluator.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -25,11 +26,15 @@ pub type Values = HashMap<ItemId, Arc<Evaluated>>;
 
 /// Keeps each result under a digest of the declaration and of all that it depends on.
 #[derive(Default)]
-pub struct Evaluator(Cache<Option<Arc<Evaluated>>>);
+pub struct Evaluator(Cache<Option<Arc<Evaluated>>>, usize);
 
 impl Evaluator {
+    /// A build asks only for the values of the shaders that changed, so the rest are kept for a while.
     pub fn sweep(&mut self) {
-        self.0.sweep();
+        if self.0.len() > self.1 + 1024 {
+            self.0.sweep();
+            self.1 = 2 * self.0.len();
+        }
     }
 
     /// What makes each `override` of the unit a `const`: a value where it has none, and a concrete
@@ -204,13 +209,24 @@ pub fn evaluate_expression(
             &format!("{}({})", &expression[copied..span.start], shape.expression(&numbers, false));
         copied = span.end;
     }
-    let module =
-        naga::front::wgsl::parse_str(&format!("var<private> v = {text}{};", &expression[copied..]))
-            .map_err(|error| format!("in `{expression}`: {}", error.message()))?;
+    text += &expression[copied..];
+    // Each build evaluates a manifest's few expressions again, mostly with the same values.
+    thread_local!(static KNOWN: RefCell<HashMap<String, f64>> = RefCell::default());
+    if let Some(number) = KNOWN.with_borrow(|known| known.get(&text).copied()) {
+        return Ok(number);
+    }
+    let module = naga::front::wgsl::parse_str(&format!("var<private> v = {text};"))
+        .map_err(|error| format!("in `{expression}`: {}", error.message()))?;
     let value =
         module.global_variables.iter().next().and_then(|(_, v)| read(&module, v.ty, v.init, true));
     match value.as_ref().map(|value| value.numbers.as_slice()) {
-        Some(&[number]) => Ok(number),
+        Some(&[number]) => KNOWN.with_borrow_mut(|known| {
+            if known.len() > 4096 {
+                known.clear();
+            }
+            known.insert(text, number);
+            Ok(number)
+        }),
         _ => Err(format!("`{expression}` is not one number")),
     }
 }

@@ -76,10 +76,9 @@ fn directive(line: &str) -> Option<(&str, &str)> {
 
 /// The `#define_import_path` of a file's text.
 pub fn declared_import_path(text: &str) -> Option<String> {
-    if !text.contains("define_import_path") {
-        return None;
-    }
-    let (code, _) = blank_comments(text.trim_start_matches('\u{feff}'));
+    let last = text.rfind("define_import_path")?;
+    let end = text[last..].find('\n').map_or(text.len(), |length| last + length);
+    let (code, _) = blank_comments(text[..end].trim_start_matches('\u{feff}'));
     let mut directives = code.lines().filter_map(directive);
     let (_, rest) = directives.find(|(name, _)| *name == "define_import_path")?;
     rest.split_whitespace().next().map(|path| path.trim_end_matches(';').to_owned())

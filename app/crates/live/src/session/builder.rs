@@ -72,6 +72,8 @@ pub struct Builder {
     pub(super) exports: Vec<Export>,
     /// Since when a build has been called for.
     pending: Option<Instant>,
+    /// Whether files are among the reasons.
+    has_new_files: bool,
     /// When the values will have rested.
     pub(super) rest: Option<Instant>,
     /// Whether the user has changed anything that is not on disk yet.
@@ -117,6 +119,7 @@ impl Builder {
             thumbnails_of: None,
             exports: Vec::new(),
             pending: None,
+            has_new_files: false,
             rest: None,
             must_store: false,
             mark: None,
@@ -270,6 +273,7 @@ impl Builder {
     pub(super) fn call_for_build(&mut self, since: Instant, has_files: bool) {
         self.rival.iter_mut().for_each(|rival| rival.is_outdated |= has_files);
         self.pending.get_or_insert(since);
+        self.has_new_files |= has_files;
     }
 
     pub(super) fn tell(&self, message: player::Message) {
@@ -365,6 +369,10 @@ impl Builder {
             .material
             .insert(Material::new(&self.workspace, &request, &build, build.catalogue.as_ref()))
             .clone();
+        let has_read = verify
+            || build.has_errors()
+            || !self.drafts.is_empty()
+            || self.outline.files.is_empty();
         let created = self.pipelines.created();
         let prepared = build.plan.take().and_then(|plan| {
             self.pipelines
@@ -374,11 +382,14 @@ impl Builder {
         });
         let is_new_code = self.pipelines.created() != created;
 
-        let mut list = self.workspace.watch_list();
-        self.add_preset_files(&mut list);
-        self.watcher.follow(list);
-        let before = self.outline.clone();
-        self.describe(build, prepared.as_ref().map(|prepared| &prepared.plan), &conflicts);
+        let before = self.shared.status().outline;
+        self.describe(
+            build,
+            prepared.as_ref().map(|prepared| &prepared.plan),
+            &conflicts,
+            has_read,
+            verify,
+        );
         self.latest.clone_from(&prepared);
 
         self.outline.contrast = self.contrast();
@@ -403,12 +414,17 @@ impl Builder {
             status.counts.pipelines = pipelines;
             status.counts.builds += u64::from(since.is_some());
         };
-        match shown.is_some() && !is_new_code || since.is_none() && before == self.outline {
+        match shown.is_some() && !is_new_code || since.is_none() && *before == self.outline {
             true => self.shared.update_quietly(publish),
             false => self.shared.update(publish),
         }
         if let Some((prepared, material)) = shown {
             self.tell(player::Message::Plan { prepared, reduced, material, since, pipelines });
+        }
+        if has_read || std::mem::take(&mut self.has_new_files) {
+            let mut list = self.workspace.watch_list();
+            self.add_preset_files(&mut list);
+            self.watcher.follow(list);
         }
     }
 }

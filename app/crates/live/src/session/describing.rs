@@ -11,13 +11,21 @@ use super::builder::{Builder, REST};
 use super::{Notice, Source, Target};
 
 impl Builder {
-    pub(super) fn describe(&mut self, build: Build, plan: Option<&Plan>, conflicts: &[PathBuf]) {
+    /// The lists of files are made anew only if the build `has_read` any, or may have.
+    pub(super) fn describe(
+        &mut self,
+        build: Build,
+        plan: Option<&Plan>,
+        conflicts: &[PathBuf],
+        has_read: bool,
+        is_verified: bool,
+    ) {
         if plan.is_some() || self.composing.is_none() {
             self.outline.composed =
                 self.composing.as_ref().and_then(|pass| composed(&build, plan?, pass));
         }
         if let Some(catalogue) = build.catalogue {
-            if plan.is_some() && !catalogue.superseded.is_empty() {
+            if plan.is_some() && is_verified && !catalogue.superseded.is_empty() {
                 self.change(None, |tuning| {
                     catalogue.superseded.iter().for_each(|key| tuning.reset(key))
                 });
@@ -52,16 +60,18 @@ impl Builder {
                 (Some(plan.camera), plan.duration, plan.loop_budget);
             (outline.is_animated, outline.stand_ins) = (plan.is_animated(), build.stand_ins);
         }
-        outline.files = self.workspace.snapshot.file_names();
-        let source = |(file, path): (&Arc<SourceFile>, Option<&PathBuf>)| {
-            let has_draft = path.is_some_and(|path| self.drafts.contains_key(path));
-            let has_conflict = path.is_some_and(|path| conflicts.contains(path));
-            (
-                file.name.clone(),
-                Source { file: file.clone(), path: path.cloned(), has_draft, has_conflict },
-            )
-        };
-        outline.sources = self.workspace.snapshot.texts().map(source).collect();
+        if has_read {
+            outline.files = self.workspace.snapshot.file_names();
+            let source = |(file, path): (&Arc<SourceFile>, Option<&PathBuf>)| {
+                let has_draft = path.is_some_and(|path| self.drafts.contains_key(path));
+                let has_conflict = path.is_some_and(|path| conflicts.contains(path));
+                (
+                    file.name.clone(),
+                    Source { file: file.clone(), path: path.cloned(), has_draft, has_conflict },
+                )
+            };
+            outline.sources = self.workspace.snapshot.texts().map(source).collect();
+        }
         outline.replaced_modules.clone_from(self.workspace.snapshot.replaced_modules());
         outline.assets.clone_from(&self.history.current.assets);
         outline.preset.clone_from(&self.history.current.preset);

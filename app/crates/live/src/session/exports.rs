@@ -8,7 +8,7 @@ use halflight_compiler::export::Target;
 use halflight_compiler::{Diagnostic, Mode};
 use halflight_plan::Request;
 use halflight_project::capture::{Capture, Form};
-use halflight_project::{Scene, create_file, display, free_path, images};
+use halflight_project::{Scene, create_file, create_numbered, display, free_path, images};
 use halflight_renderer::{Gpu, Picture, Pipelines};
 
 use super::Notice;
@@ -133,8 +133,10 @@ impl Order {
                 ("exr", images::encode_exr(texels.size, texels.values()))
             }
         };
-        let path = free_path(&self.folder, &moment.scene, extension);
-        create_file(&path, &bytes.map_err(Diagnostic::error)?)?;
+        let bytes = bytes.map_err(Diagnostic::error)?;
+        let (path, ()) = create_numbered(&self.folder, &moment.scene, extension, |path| {
+            create_file(path, &bytes)
+        })?;
         shared.notify(Notice::Done(format!("Saved {}", display(&path))));
         Ok(())
     }
@@ -154,8 +156,12 @@ impl Taken {
             capture.scene.trim_end_matches(".zip"),
             if form == Form::Small { "-small" } else { "" }
         );
-        let path = own.clone().unwrap_or_else(|| free_path(&self.folder, &stem, "zip"));
-        let bytes = capture.write(&path, form, own.is_some())?;
+        let (path, bytes) = match own {
+            Some(path) => capture.write(&path, form, true).map(|bytes| (path, bytes)),
+            None => {
+                create_numbered(&self.folder, &stem, "zip", |path| capture.write(path, form, false))
+            }
+        }?;
         let entries = capture.entries(form);
         let report = entries
             .get("report.md")

@@ -46,7 +46,7 @@ impl Builder {
                     ..Setting::new(&key, json, Layer::Window)
                 });
                 // The widget follows even while the shaders do not compile.
-                constant.value = value;
+                std::sync::Arc::make_mut(constant).value = value;
                 self.change(Some(gesture), |tuning| {
                     tuning.reset(&key);
                     tuning.settings.extend(setting);

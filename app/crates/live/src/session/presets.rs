@@ -153,7 +153,8 @@ impl Builder {
         let is_chosen = |constant: &&halflight_compiler::Constant| {
             constant.is_changed() && key.is_none_or(|key| key == constant.key)
         };
-        let constants: Vec<_> = self.outline.constants.iter().filter(is_chosen).collect();
+        let constants: Vec<_> =
+            self.outline.constants.iter().map(|it| &**it).filter(is_chosen).collect();
         let keys: Vec<_> = constants.iter().map(|constant| constant.key.clone()).collect();
         let application = match self.outline.diagnostics.iter().any(Diagnostic::is_error) {
             true => {

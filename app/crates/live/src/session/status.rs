@@ -35,7 +35,7 @@ pub struct Outline {
     pub opened: u64,
     /// The number of the last command that has taken effect.
     pub applied: u64,
-    pub constants: Vec<Constant>,
+    pub constants: Vec<Arc<Constant>>,
     pub pins: BTreeSet<String>,
     /// Names that have a value but fit no constant.
     pub leftovers: Vec<String>,

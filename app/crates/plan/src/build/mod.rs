@@ -10,127 +10,31 @@ mod pass;
 mod probing;
 mod raster;
 mod rays;
+mod reading;
+mod request;
 mod resources;
 mod shaders;
 mod texture;
 mod uniforms;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use halflight_compiler::{
-    Catalogue, Compiler, DEFAULT_LOOP_BUDGET, Define, Defines, Diagnostic, Given, Layer, Location,
-    Mode, Setting, Severity, SourceFile, Sources,
+    Catalogue, Compiler, DEFAULT_LOOP_BUDGET, Define, Diagnostic, Location, Mode, Severity,
+    SourceFile,
 };
-use wgpu_types as wgt;
 
-use crate::asset::{Image, Model};
-use crate::manifest::{self, BuiltInShape, Manifest};
-use crate::traced::HARDWARE_RAYS;
+use crate::manifest::Manifest;
 use crate::{Camera, Plan, Work, toml_file};
 pub use exporting::{Exported, table};
 pub(crate) use raster::bytes_per_sample;
+use reading::Reading;
+pub use request::{Abilities, EPILOGUE, Files, Request, SceneSource, UNTESTED};
 use resources::Resources;
 use uniforms::Mappings;
 
 /// The most passes that a frame may run, repeats counted.
 const MAX_STEPS: usize = 4096;
-
-/// Where a build gets its shaders and assets. Paths are as the manifest or the user wrote them.
-pub trait Files: Sources {
-    fn image(&mut self, path: &str) -> Result<Arc<Image>, String>;
-    fn model(&mut self, path: &str) -> Result<Arc<Model>, String>;
-    /// [`BuiltInShape::model`], which the implementation may keep between builds.
-    fn shape(&mut self, shape: BuiltInShape, segments: u32) -> Arc<Model>;
-}
-
-/// What the adapter can do.
-#[derive(Clone)]
-pub struct Abilities {
-    pub limits: wgt::Limits,
-    /// `None` for a format that the adapter lacks.
-    pub format: Arc<dyn Fn(wgt::TextureFormat) -> Option<wgt::TextureFormatFeatures> + Send + Sync>,
-    pub has_ray_queries: bool,
-    pub has_wireframe: bool,
-}
-
-impl Abilities {
-    /// What a good desktop GPU has, for checking a scene with no adapter at hand.
-    pub fn generous() -> Self {
-        let limits = wgt::Limits {
-            max_texture_dimension_2d: 32768,
-            max_texture_dimension_3d: 16384,
-            max_texture_array_layers: 2048,
-            max_buffer_size: 1 << 32,
-            max_storage_buffer_binding_size: 1 << 32,
-            max_color_attachment_bytes_per_sample: 128,
-            ..Default::default()
-        };
-        let format = |format: wgt::TextureFormat| {
-            use wgt::TextureFormatFeatureFlags as Flags;
-            let mut features = format.guaranteed_format_features(wgt::Features::all());
-            features.flags |= Flags::MULTISAMPLE_X2 | Flags::MULTISAMPLE_X4 | Flags::MULTISAMPLE_X8;
-            if format.has_color_aspect() && !format.is_compressed() {
-                features.allowed_usages |= wgt::TextureUsages::RENDER_ATTACHMENT;
-                features.allowed_usages.set(wgt::TextureUsages::STORAGE_BINDING, !format.is_srgb());
-                features.flags |= Flags::STORAGE_READ_ONLY | Flags::STORAGE_WRITE_ONLY;
-                features.flags |= Flags::STORAGE_READ_WRITE | Flags::STORAGE_ATOMIC;
-            }
-            if matches!(format.sample_type(None, None), Some(wgt::TextureSampleType::Float { .. }))
-            {
-                features.flags |= Flags::FILTERABLE | Flags::BLENDABLE | Flags::MULTISAMPLE_RESOLVE;
-            }
-            Some(features)
-        };
-        Self { limits, format: Arc::new(format), has_ray_queries: true, has_wireframe: true }
-    }
-}
-
-/// A manifest, and the shader that it is the host for if the user gave only that.
-pub struct SceneSource {
-    pub manifest: Arc<SourceFile>,
-    /// What `shader = "*"` stands for. Whatever this shader needs and nothing supplies gets a
-    /// stand-in, and errors point at the shader rather than at a manifest that the user never saw.
-    pub guest: Option<Arc<SourceFile>>,
-    /// A compute shader that runs once after the passes, and writes the buffer [`EPILOGUE`].
-    pub epilogue: Option<Arc<SourceFile>>,
-}
-
-/// How the warning of a define that changes nothing begins.
-pub const UNTESTED: &str = "no shader tests the define";
-
-/// The name of an epilogue's pass, and of its buffer.
-pub const EPILOGUE: &str = "halflight_result";
-
-/// All that a plan depends on, other than files.
-#[derive(Clone)]
-pub struct Request {
-    pub size: [u32; 2],
-    pub mode: Mode,
-    /// Whether to compile every shader whole with its values in, to see that they are valid. A
-    /// live build without this costs far less, but lets `1.0 / A` through at 0.
-    pub verify: bool,
-    /// After the manifest's, in order.
-    pub settings: Vec<Setting>,
-    /// Before the manifest's.
-    pub project_defines: Defines,
-    /// After the manifest's.
-    pub defines: Defines,
-    /// Files that replace textures and meshes, by name.
-    pub assets: BTreeMap<String, String>,
-    pub loop_budget: Option<u32>,
-    pub pass_modes: crate::PassModes,
-    pub probe: Option<crate::Probe>,
-    pub abilities: Abilities,
-}
-
-impl Request {
-    /// The defines that come before the manifest's: the adapter's, and then the project's.
-    fn base_defines(&self) -> Defines {
-        let rays = (HARDWARE_RAYS.to_owned(), Define::Flag(self.abilities.has_ray_queries));
-        [rays].into_iter().chain(self.project_defines.clone()).collect()
-    }
-}
 
 /// A define that the scene tests and that no pass sets for itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -229,25 +133,37 @@ struct Context<'a> {
     request: &'a Request,
     catalogue: &'a Catalogue,
     mappings: &'a Mappings,
-    pass_names: Vec<String>,
+    pass_names: &'a [String],
+}
+
+/// What is kept from one build of a scene to the next.
+#[derive(Default)]
+pub struct Memory {
+    compiler: Compiler,
+    reading: Option<Reading>,
 }
 
 pub fn build(
-    compiler: &mut Compiler,
+    Memory { compiler, reading }: &mut Memory,
     files: &mut dyn Files,
     source: &SceneSource,
     request: &Request,
 ) -> Build {
     let mut build = Build::default();
-    build.plan = try_build(compiler, files, source, request, &mut build);
-    compiler.sweep(build.plan.is_some());
+    *reading = Reading::new(reading.take(), compiler, files, (source, request), &mut build);
+    build.plan = reading
+        .as_ref()
+        .and_then(|it| try_build(compiler, files, (source, request), it, &mut build));
+    if build.plan.is_some() {
+        compiler.sweep();
+    }
     build.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
     build
 }
 
 /// Compiles one file and its imports by themselves, whatever entry points it has. Gives no plan.
 pub fn check_module(
-    compiler: &mut Compiler,
+    Memory { compiler, .. }: &mut Memory,
     files: &mut dyn Files,
     file: &Arc<SourceFile>,
     request: &Request,
@@ -281,82 +197,32 @@ pub fn check_module(
 fn try_build(
     compiler: &mut Compiler,
     files: &mut dyn Files,
-    source: &SceneSource,
-    request: &Request,
+    (source, request): (&SceneSource, &Request),
+    reading: &Reading,
     build: &mut Build,
 ) -> Option<Plan> {
-    let mut manifest: Manifest =
-        build.one(toml_file::parse(&source.manifest, manifest::VERSION))?;
-    if source.epilogue.is_some() {
-        let pass = format!("shader = '{EPILOGUE}'\ndispatch = {{ workgroups = 1 }}");
-        manifest.passes.push(toml::from_str(&pass).expect("this is a valid pass"));
-        manifest
-            .buffers
-            .insert(EPILOGUE.to_owned(), manifest::Buffer { count: None, history: Some(false) });
-    }
-    let root = Place { source, path: Vec::new() };
-    let mappings = build.one(Mappings::new(&manifest, &root))?;
-    build.one(
-        root.at("passes").require((1..=MAX_STEPS).contains(&manifest.passes.len()), || {
-            format!("a scene has from 1 to {MAX_STEPS} passes")
-        }),
-    )?;
-
-    let mut base = request.base_defines();
-    base.extend(manifest.defines.clone());
-    let mut defines = base.clone();
-    defines.extend(request.defines.clone());
-    let load = |(index, pass)| {
-        shaders::load(compiler, files, pass, &root.at("passes").at(index), &defines)
-    };
-    let loaded: Vec<_> = manifest.passes.iter().enumerate().map(load).collect();
-    let loaded = build.all(loaded)?;
-    build.switches = shaders::switches(&loaded, &base, &request.defines);
-
-    let tested: std::collections::BTreeSet<_> = loaded
+    let Reading { written, loaded, .. } = reading;
+    (build.switches, build.diagnostics) = (reading.switches.clone(), reading.warnings.clone());
+    let stages = loaded
         .iter()
-        .flat_map(|pass| &pass.stages)
-        .flat_map(|(shader, _)| shader.switches().into_keys())
-        .collect();
-    for name in request.defines.keys().filter(|name| !tested.contains(*name)) {
-        build.report(Diagnostic::warning(format!(
-            "{UNTESTED} `{name}`{}",
-            halflight_compiler::did_you_mean(name, &tested)
-        )));
-    }
-
-    let written = manifest.constants.iter().map(|(name, value)| Setting {
-        location: root.at("constants").at(name).location(),
-        ..Setting::new(
-            name,
-            Given::Json(value.clone()),
-            if source.guest.is_some() { Layer::Host } else { Layer::Manifest },
-        )
-    });
-    let settings: Vec<_> = written.chain(request.settings.iter().cloned()).collect();
-    build.shaders =
-        loaded.iter().flat_map(|pass| &pass.stages).map(|(shader, _)| shader.clone()).collect();
-    let entries = |(index, pass): (usize, &shaders::Loaded)| {
-        pass.stages.iter().map(|(_, entry)| (index, entry.clone())).collect::<Vec<_>>()
-    };
-    build.entries = loaded.iter().enumerate().flat_map(entries).collect();
-    let named = numbers::names(&source.manifest.text);
+        .enumerate()
+        .flat_map(|(index, pass)| pass.stages.iter().map(move |stage| (index, stage)));
+    (build.shaders, build.entries) =
+        stages.map(|(index, (shader, entry))| (shader.clone(), (index, entry.clone()))).unzip();
+    let settings = [&written.settings[..], &request.settings].concat();
     let catalogue =
-        compiler.catalogue(files, &build.shaders, &named, &mappings.supplied(&manifest), &settings);
+        compiler.catalogue(files, &build.shaders, &written.named, &written.supplied, &settings);
     let catalogue = build.one(catalogue)?;
     catalogue.diagnostics.iter().cloned().for_each(|diagnostic| build.report(diagnostic));
-
-    let pass_names =
-        pass::names(&manifest.passes, source.guest.as_ref().map(|guest| guest.module.as_str()));
     let context = Context {
-        manifest: &manifest,
-        root,
+        manifest: &written.manifest,
+        root: Place { source, path: Vec::new() },
         request,
         catalogue: &catalogue,
-        mappings: &mappings,
-        pass_names,
+        mappings: &written.mappings,
+        pass_names: &written.pass_names,
     };
-    let plan = assemble(compiler, files, &context, &loaded, build);
+    let plan = assemble(compiler, files, &context, loaded, build);
     build.catalogue = Some(catalogue);
     plan
 }

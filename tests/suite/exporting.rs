@@ -71,7 +71,7 @@ fn clashing() -> Sandbox {
         /// Its height.\nconst GAIN = 0.5;\nconst TAPS = 3;\nconst TINT: vec3f = vec3f(1.0, 0.5, 0.25);
         struct Look { lift: f32, size: vec2f }
         @group(0) @binding(0) var<uniform> look: Look;
-        fn sum(x: f32) -> f32 { let wave = a::wave(x); var all: array<f32, TAPS>; all[1] = wave; return all[1] + b::wave(x); }";
+        fn sum(x: f32) -> f32 { let wave = a::wave(x); let all = array<f32, TAPS>(0.0, wave, 0.0); return all[1] + b::wave(x); }";
     Sandbox::new(&[
         ("main.wgsl", &shader(declarations, "2.0 * GAIN * TINT * sum(uv.x + frame.time) + look.lift, 1")),
         ("a.wgsl", "fn wave(x: f32) -> f32 { return 0.2 * sin(x); }"),

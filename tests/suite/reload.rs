@@ -309,3 +309,25 @@ fn time_plays_steps_and_stands_still_where_nothing_reads_it() {
     let still = live.shows(0.0);
     assert_eq!((still.outline.is_animated, live.session.settle().counts), (false, still.counts));
 }
+
+#[test]
+fn a_copy_of_the_frame_moves_only_if_its_time_may_be_read() {
+    let wgsl = |body: &str| {
+        format!(
+            "#import halflight::frame::{{frame, Frame}}\nfn clock(f: Frame) -> f32 {{ return f.time; }}
+            @fragment fn main() -> @location(0) vec4f {{ let copy = frame; return vec4f({body}); }}"
+        )
+    };
+    let glsl = |body: &str| format!("void main() {{ gl_FragColor = vec4({body}); }}");
+    for (file, text, moves) in [
+        ("a.wgsl", wgsl("copy.resolution.x"), false),
+        ("a.wgsl", wgsl("copy.time"), true),
+        ("a.wgsl", wgsl("copy.resolution.x + clock(copy)"), true),
+        ("a.frag", glsl("gl_FragCoord.y / u_resolution.y"), false),
+        ("a.frag", glsl("gl_FragCoord.y * u_time"), true),
+    ] {
+        let sandbox = Sandbox::new(&[(file, &text)]);
+        let outline = Live::open(&sandbox, file).session.settle().outline;
+        assert_eq!((outline.is_animated, &outline.diagnostics[..]), (moves, &[][..]), "{text}");
+    }
+}

@@ -116,6 +116,15 @@ fn editors_litter_and_branch_switches_end_on_what_is_on_disk() {
     live.until(|status| status.is_stale());
     check_out("work", 0.7);
     live.shows(0.7);
+
+    // As when it is a shell's current folder.
+    let _held = ["work", "work/parts"].map(|folder| fs::File::open(sandbox.path(folder)).unwrap());
+    check_out("next", 0.2);
+    fs::remove_dir_all(sandbox.path("work")).unwrap();
+    fs::rename(sandbox.path("next"), sandbox.path("work")).unwrap();
+    live.shows(0.2);
+    check_out("work", 0.9);
+    live.shows(0.9);
 }
 
 #[test]

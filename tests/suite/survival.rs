@@ -227,6 +227,8 @@ fn past_a_limit_the_refusal_is_quick_and_names_it() {
             format!("fn f(x: bool) {{ {} {{}} }}", "if x {} else ".repeat(1 << 16)),
             "over the limit of 2000",
         ),
+        ("b.wgsl", shader("const T = array<f32, 200000000>();", "T[1]"), "limit of 1024 KiB"),
+        ("b.wgsl", shader("fn f() { var a: array<f32, 99999>; }", "1"), "limit of 64 KiB"),
         ("b.wesl", format!("@if({}A) const A = 1;", "!".repeat(1 << 20)), "nested over 200"),
         ("b.glsl", format!("float x = {}1.;", "(".repeat(1 << 20)), "nested over the limit of 200"),
         ("b.glsl", format!("#define M0 x\n{doubling}M39"), "macros"),

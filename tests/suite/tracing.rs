@@ -291,6 +291,17 @@ fn returned(status: &Status) -> f64 {
 }
 
 #[test]
+fn a_live_trace_reads_a_table_that_has_sliders() {
+    let table = "const T = array(1.0, 2.0, 3.0);\nfn pick(at: f32) -> f32 { return T[u32(at)]; }";
+    let sandbox = Sandbox::new(&[("a.wgsl", &crate::harness::shader(table, "pick(3.0 * uv.x)"))]);
+    let mut live = Live::open(&sandbox, "a.wgsl");
+    let (subject, function) = (Subject::Pixel([0.5; 2]), Some("pick".into()));
+    let probe = Probe { subject, pass: None, function, run: None, shown: None };
+    assert_eq!(returned(&live.send(Command::Probe(Some(probe)))), 2.0);
+    assert_eq!(returned(&live.set("a::T", &[1.0, 7.0, 3.0])), 7.0);
+}
+
+#[test]
 fn a_live_trace_follows_clicks_and_sliders_with_no_compile_and_saves_with_one() {
     let sandbox = sums();
     let mut live = Live::open(&sandbox, "a.wgsl");

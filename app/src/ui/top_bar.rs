@@ -12,6 +12,9 @@ use super::presets::PresetMenu;
 use super::{Bench, theme, widgets};
 
 /// A flat button that opens a menu.
+const PANELS_WIDTH: f32 = 130.0;
+const CLOCK_WIDTH: f32 = 170.0;
+
 pub fn menu_button(ui: &mut Ui, icon: Icon, text: RichText) -> egui::Response {
     let contents = (
         widgets::icon(icon).color(theme::TEXT_WEAK),
@@ -49,7 +52,14 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, presets: &mut PresetMenu, exports: &
             ui.add_space(8.0);
             exports.buttons(ui, bench);
             ui.add_space(8.0);
+            // A narrow window leaves these to their keys and the palette.
+            if ui.available_width() < PANELS_WIDTH {
+                return;
+            }
             Tab::ALL.into_iter().rev().for_each(|(tab, _)| Action::Show(tab).button(ui, bench));
+            if ui.available_width() < CLOCK_WIDTH {
+                return;
+            }
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(6.0);
             let state = bench.status.playback.state;

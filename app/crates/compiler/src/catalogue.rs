@@ -345,16 +345,17 @@ impl Catalogue {
                 && set.value != set.source
                 && set.shape == declared.shape
             {
-                changed.push((
-                    *id,
-                    declared.shape.expression(&set.value, !listing.values[id].is_abstract),
-                ));
+                changed.push((*id, set));
             }
         }
-        let digest = crate::digest(&(unit.digest, &changed, listing.entries.len()));
+        let bits =
+            changed.iter().flat_map(|(id, set)| set.value.iter().map(|it| (*id, it.to_bits())));
+        let digest = crate::digest(&(unit.digest, Vec::from_iter(bits), listing.entries.len()));
         let bind = || {
             let mut initializers = listing.initializers.clone();
-            initializers.extend(changed);
+            initializers.extend(changed.into_iter().map(|(id, set)| {
+                (id, set.shape.expression(&set.value, !listing.values[&id].is_abstract))
+            }));
             let values = compiler.evaluator.evaluate(unit, &listing.reached, &initializers)?;
             let editable = listing
                 .entries

@@ -262,10 +262,10 @@ impl History {
 
         let (places, key) = parsed.outline.place(&sites, &mut words);
         words.resize(words.len().next_multiple_of(4), 0);
-        let key = crate::digest(&(key, words.len()));
+        let key = crate::digest(&(key, words.len(), mode));
         let code = match self.code.clone().filter(|code| code.key == key) {
             Some(code) => code,
-            None => Arc::new(finish(parsed, &linked, &places, words.len(), key)?),
+            None => Arc::new(finish(parsed, &linked, &places, words.len(), (key, mode))?),
         };
         let loops = parsed.loops.iter().map(|&span| {
             let start = span.to_range().map_or(0, |range| range.start as u32);
@@ -359,11 +359,14 @@ fn finish(
     linked: &Linked,
     places: &[Option<u32>],
     words: usize,
-    key: u64,
+    (key, mode): (u64, Mode),
 ) -> Result<Code, Diagnostic> {
     let mut module = parsed.module.clone();
     lift::lift(&mut module, places);
     if !parsed.loops.is_empty() {
+        if mode == Mode::Live {
+            ir::rolling::keep_rolled(&mut module);
+        }
         guard::guard(&mut module);
     }
     ir::repair::repair(&mut module);

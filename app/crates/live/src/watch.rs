@@ -29,6 +29,9 @@ pub(crate) struct Watcher {
     due: BTreeMap<PathBuf, Instant>,
     /// Set while some folder cannot be watched.
     next_poll: Option<Instant>,
+    /// When each folder that has lost a file is to be watched afresh. The removal of the folder
+    /// itself is not reported while any process is in it.
+    in_doubt: BTreeMap<PathBuf, Instant>,
 }
 
 impl Watcher {
@@ -46,6 +49,7 @@ impl Watcher {
             watched: BTreeSet::new(),
             due: BTreeMap::new(),
             next_poll: None,
+            in_doubt: BTreeMap::new(),
         }
     }
 
@@ -116,13 +120,16 @@ impl Watcher {
                     .collect();
                 below.iter().for_each(|folder| self.unwatch(folder));
             }
+            if let Some(folder) = path.parent().filter(|_| event.kind.is_remove()) {
+                self.in_doubt.insert(folder.to_owned(), now + GRACE);
+            }
             self.due.insert(path, if is_complete && !is_gone { now } else { now + GRACE });
         }
     }
 
     /// When [`Self::take_due`] will next give something.
     pub fn deadline(&self) -> Option<Instant> {
-        self.due.values().copied().chain(self.next_poll).min()
+        self.due.values().chain(self.in_doubt.values()).copied().chain(self.next_poll).min()
     }
 
     /// Whether one of the files is in the middle of being saved.
@@ -131,6 +138,12 @@ impl Watcher {
     }
 
     pub fn take_due(&mut self) -> BTreeSet<PathBuf> {
+        let doubted = Vec::from_iter(self.in_doubt.extract_if(.., |_, due| *due <= Instant::now()));
+        if !doubted.is_empty() {
+            doubted.iter().for_each(|(folder, _)| self.unwatch(folder));
+            let list = std::mem::take(&mut self.list);
+            self.follow(list);
+        }
         let now = Instant::now();
         let mut paths: BTreeSet<_> =
             self.due.extract_if(.., |_, due| *due <= now).map(|(path, _)| path).collect();

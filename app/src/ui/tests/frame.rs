@@ -97,7 +97,8 @@ fn the_picture_follows_a_change_of_display_scale() {
     window.shows(188);
     let width = |window: &Window| window.status().picture.unwrap().size[0];
     let before = width(&window);
-    window.harness.set_pixels_per_point(2.0);
+    let display = window.harness.input_mut().viewports.values_mut().next().unwrap();
+    display.native_pixels_per_point = Some(2.0);
     window.until("twice the pixels", |window| width(window).abs_diff(2 * before) < 8);
     window.shows(188);
 }

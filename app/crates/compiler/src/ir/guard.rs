@@ -121,12 +121,7 @@ impl Guard {
                     self.loops += 1;
                     let (enter, before) = call_for_result(self.enter, expressions);
                     block.push(enter, span);
-                    let (spent, condition) = call_for_result(self.spent, expressions);
-                    let accept = Block::from_vec(vec![Statement::Break]);
-                    prepend(
-                        body,
-                        vec![spent, Statement::If { condition, accept, reject: Block::new() }],
-                    );
+                    prepend(body, break_if(self.spent, expressions));
                     let arguments = vec![number, before];
                     after = Some(Statement::Call { function: self.leave, arguments, result: None });
                 }
@@ -139,6 +134,16 @@ impl Guard {
             block.extend(after.map(|after| (after, span)));
         }
     }
+}
+
+/// `if test() { break; }`
+pub(super) fn break_if(
+    test: Handle<Function>,
+    expressions: &mut Arena<Expression>,
+) -> Vec<Statement> {
+    let (call, condition) = call_for_result(test, expressions);
+    let accept = Block::from_vec(vec![Statement::Break]);
+    vec![call, Statement::If { condition, accept, reject: Block::new() }]
 }
 
 fn call_for_result(

@@ -9,6 +9,7 @@ use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement
 use super::guard::children_mut;
 use super::{is_support, literal, support};
 use crate::trace::{Leaf, MAX_FUNCTIONS, MAX_LEAVES, Outlet, Site, SiteKind, slot};
+use crate::wgsl::live::is_stand_in;
 use crate::{Scalar, Shape};
 
 /// What the calls that are added use. A front end links it in.
@@ -36,7 +37,7 @@ pub fn instrument(
     let mut ending = entry::Ending::new(module, outlet, words);
     let begin = entry::begin(module);
     // A front end's own functions are linked as an author's are, but have our prefix too.
-    let is_ours = |name: &String| name.starts_with("halflight_");
+    let is_ours = |name: &String| name.starts_with("halflight_") || is_stand_in(name);
     let handles = module
         .functions
         .iter()

@@ -6,6 +6,8 @@ pub mod instrument;
 pub mod lift;
 pub mod reflect;
 pub mod repair;
+pub mod rolling;
+pub mod sizes;
 
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 

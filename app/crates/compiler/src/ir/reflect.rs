@@ -94,7 +94,7 @@ pub fn bindings(module: &Module, info: &ModuleInfo) -> Vec<Binding> {
             (AddressSpace::Uniform, _) => BindingKind::Uniform {
                 shape: Shape::from_naga(module, variable.ty),
                 size: inner.size(module.to_ctx()).into(),
-                fields_read: fields_read(module, handle),
+                fields_read: fields_read(module, info, handle),
             },
             (AddressSpace::Storage { access }, _) => {
                 let (size, stride) = storage_size(module, variable.ty);
@@ -167,31 +167,35 @@ fn storage_size(module: &Module, ty: Handle<Type>) -> (u64, Option<u64>) {
     }
 }
 
-fn fields_read(module: &Module, uniform: Handle<GlobalVariable>) -> Option<Vec<usize>> {
+fn fields_read(
+    module: &Module,
+    info: &ModuleInfo,
+    uniform: Handle<GlobalVariable>,
+) -> Option<Vec<usize>> {
     let ty = &module.types[module.global_variables[uniform].ty].inner;
     let TypeInner::Struct { .. } = ty else { return None };
     let mut fields = Vec::new();
-    let entries = module.entry_points.iter().map(|entry| &entry.function);
-    for function in module.functions.iter().map(|(_, function)| function).chain(entries) {
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entry = (&module.entry_points[0].function, info.get_entry_point(0));
+    for (function, uses) in functions.chain([entry]) {
         let is_it = |at: Handle<Expression>| {
             function.expressions[at] == Expression::GlobalVariable(uniform)
         };
-        for (_, expression) in function.expressions.iter() {
+        let is_copy = |at: Handle<Expression>| matches!(function.expressions[at], Expression::Load { pointer } if is_it(pointer));
+        // The uses of the uniform and of its copies, less those that only copy it or take one field.
+        let mut other_uses = 0;
+        for (at, expression) in function.expressions.iter() {
             match *expression {
-                Expression::AccessIndex { base, index } if is_it(base) => {
-                    fields.push(index as usize)
+                Expression::AccessIndex { base, index } if is_it(base) || is_copy(base) => {
+                    fields.push(index as usize);
+                    other_uses -= 1;
                 }
-                Expression::Load { pointer } if is_it(pointer) => return None,
+                _ if is_it(at) => other_uses += uses[at].ref_count as isize,
+                _ if is_copy(at) => other_uses += uses[at].ref_count as isize - 1,
                 _ => {}
             }
         }
-        let mut is_passed = false;
-        super::guard::visit(&function.body, &mut |statement| {
-            if let naga::Statement::Call { arguments, .. } = statement {
-                is_passed |= arguments.iter().any(|&argument| is_it(argument));
-            }
-        });
-        if is_passed {
+        if other_uses > 0 {
             return None;
         }
     }

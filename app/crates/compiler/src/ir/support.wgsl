@@ -34,6 +34,9 @@ fn halflight_spent() -> bool {
     return halflight_left < 0;
 }
 
+// False once an iteration has been counted, which a driver cannot tell.
+fn halflight_never() -> bool { return halflight_left == 0x7fffffff; }
+
 // An outer loop takes the blame from an inner one only if that ran under half of its iterations.
 fn halflight_leave(number: i32, before: i32) {
     let taken = before - halflight_left;

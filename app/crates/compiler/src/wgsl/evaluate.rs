@@ -143,6 +143,10 @@ fn read(
     let mut numbers = Vec::new();
     if let Some(init) = init {
         flatten(module, init, &mut numbers)?;
+        // Only validation, which comes later, notices a constructor's argument of the wrong type.
+        if numbers.len() != shape.count() {
+            return None;
+        }
     }
     Some(Arc::new(Evaluated { shape, numbers, is_abstract }))
 }

@@ -218,7 +218,7 @@ impl Linked {
 
     pub fn parse(&self) -> Result<naga::Module, Diagnostic> {
         let parse = || naga::front::wgsl::parse_str(&self.text);
-        survive(parse)?.map_err(|error| {
+        let module = survive(parse)?.map_err(|error| {
             let mut message = demangle(error.message());
             let unknown = message.strip_prefix("no definition in scope for identifier: `");
             if let Some(name) = unknown.and_then(|rest| rest.strip_suffix('`')) {
@@ -231,7 +231,11 @@ impl Linked {
             }
             diagnostic.notes.extend(error.notes().map(demangle));
             diagnostic
-        })
+        })?;
+        match crate::ir::sizes::too_large(&module) {
+            Some((span, message)) => Err(Diagnostic::error(message).at(self.locate(span))),
+            None => Ok(module),
+        }
     }
 
     /// Every name that is declared in the text or built into WGSL.

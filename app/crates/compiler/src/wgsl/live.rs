@@ -217,3 +217,9 @@ fn reader(
     let statement = format!("{name} = {};", load(shape, "", start));
     (format!("var<private> {name}: {};", shape.wgsl()), statement)
 }
+
+/// Whether a linked name is of a variable or function that stands in for a live constant. An
+/// author's name ends in its module's suffix.
+pub fn is_stand_in(name: &str) -> bool {
+    name.rsplit_once("_live").is_some_and(|(_, number)| number.parse::<usize>().is_ok())
+}

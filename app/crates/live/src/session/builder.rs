@@ -13,6 +13,7 @@ use halflight_renderer::{Gpu, Pipelines, Prepared};
 use super::comparing::Rival;
 use super::drafts::Drafts;
 use super::exports::Order;
+use super::recovery::OpenMark;
 use super::status::Shared;
 use super::tuning::{History, Tuning, Unsaved};
 use super::{Command, Export, Notice, Outline, player};
@@ -78,7 +79,7 @@ pub struct Builder {
     pub(super) rest: Option<Instant>,
     /// Whether the user has changed anything that is not on disk yet.
     pub(super) must_store: bool,
-    pub(super) mark: Option<super::recovery::OpenMark>,
+    pub(super) mark: Option<OpenMark>,
     pub(super) player: mpsc::Sender<player::Message>,
     pub(super) shared: Arc<Shared>,
 }
@@ -135,13 +136,17 @@ impl Builder {
     pub(super) fn begin_scene(&mut self) {
         let scene = &self.workspace.scene;
         let mut unsaved = Unsaved::default();
+        self.mark = None;
         if let Some(folder) = &self.options.state_folder {
+            self.mark = OpenMark::set(folder, scene);
             // A capture always opens as the moment that it holds.
-            unsaved = if scene.capture.is_none() { Unsaved::load(folder, scene) } else { unsaved };
+            if let Some(mark) = self.mark.as_ref().filter(|_| scene.capture.is_none()) {
+                unsaved = Unsaved::load(folder, mark);
+            }
             self.or_notice(halflight_project::recent::remember(folder, &scene.argument));
         }
         let options = &self.options;
-        let has_values = options.preset.is_some()
+        let has_values = options.preset.is_some() && options.preset != unsaved.preset
             || !options.values.is_empty()
             || !options.defines.is_empty()
             || !options.assets.is_empty()
@@ -159,11 +164,11 @@ impl Builder {
             let (first, second) = if has_values { (restored, given) } else { (given, restored) };
             self.history = History::new(first);
             self.history.change(None, |tuning| *tuning = second);
-            if !has_values {
-                self.shared.notify(Notice::Undoable(
-                    "Restored the values that were left unsaved".to_owned(),
-                ));
-            }
+            let text = match has_values {
+                true => "Undo brings back the values that were left unsaved",
+                false => "Restored the values that were left unsaved",
+            };
+            self.shared.notify(Notice::Undoable(text.to_owned()));
         }
         self.tell(player::Message::Begin(
             options.frame_state(scene, &preset),
@@ -184,7 +189,7 @@ impl Builder {
             fixed_size: scene.capture.as_ref().and(options.size),
             ..Outline::default()
         };
-        self.mark_as_open();
+        self.pause_after_a_crash();
         self.project_text = self.read_project();
         (self.verified, self.project_error, self.rival, self.must_store) =
             (None, None, None, false);
@@ -295,17 +300,11 @@ impl Builder {
     }
 
     pub(super) fn store_unsaved(&mut self) {
-        if let (true, Some(folder)) =
-            (std::mem::take(&mut self.must_store), &self.options.state_folder)
+        if let (true, Some(folder), Some(mark)) =
+            (std::mem::take(&mut self.must_store), &self.options.state_folder, &self.mark)
         {
             let unsaved = Some(&self.history.current).filter(|_| self.has_unsaved());
-            self.or_notice(Unsaved::store(
-                folder,
-                &self.workspace.scene,
-                unsaved,
-                &self.outline.pins,
-                &self.drafts,
-            ));
+            self.or_notice(Unsaved::store(folder, mark, unsaved, &self.outline.pins, &self.drafts));
         }
     }
 

@@ -44,10 +44,20 @@ impl Builder {
         let edited =
             name.as_ref().filter(|_| is_edited).and_then(|name| self.or_notice(presets.load(name)));
         if let Some(preset) = edited.filter(|preset| preset.file != self.baseline.file) {
+            let (mine, old) = (self.values().constants, self.saved_constants());
+            let before = self.history.current.settings.clone();
             self.load_preset(
                 name,
                 preset.camera == self.baseline.camera && preset.time == self.baseline.time,
             );
+            // A slider that was moved stays, unless the edit is to its own value.
+            let (new, settings) = (self.saved_constants(), &mut self.history.current.settings);
+            for key in BTreeSet::from_iter(mine.keys().chain(old.keys())) {
+                if mine.get(key) != old.get(key) && new.get(key) == old.get(key) {
+                    settings.retain(|it| !format!("::{key}").ends_with(&format!("::{}", it.name)));
+                    settings.extend(before.iter().find(|it| it.name == *key).cloned());
+                }
+            }
         }
         true
     }
@@ -86,11 +96,13 @@ impl Builder {
         }
     }
 
+    fn saved_constants(&self) -> BTreeMap<String, serde_json::Value> {
+        let saved = self.baseline.constants.iter();
+        self.differences(saved.map(|(name, json)| (name.clone(), Given::Json(json.clone()))))
+    }
+
     pub(super) fn has_unsaved(&self) -> bool {
-        let (values, saved) = (self.values(), &self.baseline);
-        let constants = self.differences(
-            saved.constants.iter().map(|(name, json)| (name.clone(), Given::Json(json.clone()))),
-        );
+        let (values, saved, constants) = (self.values(), &self.baseline, self.saved_constants());
         (values.constants, &values.defines, &values.assets, &values.passes)
             != (constants, &saved.defines, &saved.assets, &saved.passes)
     }
@@ -205,6 +217,15 @@ impl Builder {
             preset.time = Some(state.time).filter(|_| self.outline.is_animated);
         } else if self.history.current.preset.as_deref() == Some(name) {
             (preset.camera, preset.time) = (self.baseline.camera, self.baseline.time);
+        }
+        let presets = &self.workspace.scene.presets;
+        if replace
+            && presets.load(name).is_err()
+            && let Ok(place) = presets.delete(name)
+        {
+            let place = halflight_project::display(&place);
+            self.shared
+                .notify(Notice::Done(format!("The file that could not be read is now {place}")));
         }
         let saved =
             self.workspace.scene.presets.save(name, &preset, &mut self.workspace.snapshot, replace);

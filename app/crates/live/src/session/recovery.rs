@@ -1,6 +1,6 @@
 //! What the builder does so that neither a lost device nor a crash costs more than a moment.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use halflight_project::{Scene, replace_file};
@@ -16,18 +16,28 @@ const MAX_STORED_BYTES: usize = 256 << 20;
 /// run that died.
 pub struct OpenMark {
     path: PathBuf,
+    /// Each workbench that has the scene open has its own, and keeps its unsaved values under it.
+    pub name: String,
+    /// Whether the last run under that name died.
+    has_died: bool,
     _lock: File,
 }
 
 impl OpenMark {
-    /// `None` while another workbench has the scene open. Also gives whether the last run died.
-    fn set(folder: &Path, scene: &Scene) -> Option<(Self, bool)> {
-        let folder = folder.join("open");
-        let path =
-            folder.join(format!("{:016x}", halflight_compiler::digest(&scene.presets.folder)));
-        let was_there = path.exists();
-        let file = std::fs::create_dir_all(folder).and_then(|()| File::create(&path)).ok()?;
-        file.try_lock().ok().map(|()| (Self { path, _lock: file }, was_there))
+    /// Takes the first name that no other workbench holds.
+    pub fn set(folder: &Path, scene: &Scene) -> Option<Self> {
+        let (folder, identity) =
+            (folder.join("open"), halflight_compiler::digest(&scene.presets.folder));
+        std::fs::create_dir_all(&folder).ok()?;
+        (1..).find_map(|nth| {
+            let name = format!("{identity:016x}-{nth}");
+            let path = folder.join(&name);
+            let has_died = path.exists();
+            match File::create(&path) {
+                Ok(file) if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) => None,
+                file => Some(file.ok().map(|_lock| Self { path, name, has_died, _lock })),
+            }
+        })?
     }
 }
 
@@ -55,16 +65,8 @@ pub fn pipelines(gpu: &Gpu, folder: Option<&PathBuf>) -> Pipelines {
 }
 
 impl Builder {
-    pub(super) fn mark_as_open(&mut self) {
-        self.mark = None;
-        let set = self
-            .options
-            .state_folder
-            .as_ref()
-            .and_then(|folder| OpenMark::set(folder, &self.workspace.scene));
-        let Some((mark, has_died)) = set else { return };
-        self.mark = Some(mark);
-        if has_died {
+    pub(super) fn pause_after_a_crash(&mut self) {
+        if self.mark.as_ref().is_some_and(|mark| mark.has_died) {
             self.tell(player::Message::Cue(Cue::Play(false)));
             self.shared.notify(Notice::Failed(
                 "The last run died while this scene was open, so it is paused".to_owned(),

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use halflight_compiler::{Catalogue, Defines, Diagnostic, Given, Layer, Setting};
-use halflight_project::{Preset, Scene, replace_file};
+use halflight_project::{Preset, replace_file};
 use serde::{Deserialize, Serialize};
 
 use super::drafts::Drafts;
+use super::recovery::OpenMark;
 
 const MAX_UNDO: usize = 500;
 
@@ -120,7 +121,7 @@ impl History {
 /// What survives a restart. It is the window's alone: no command reads it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Unsaved {
-    preset: Option<String>,
+    pub preset: Option<String>,
     /// `None` where they are just the preset's.
     values: Option<Preset>,
     /// By key, what the source said under each value.
@@ -131,13 +132,12 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
-    fn path(folder: &Path, scene: &Scene) -> PathBuf {
-        let identity = halflight_compiler::digest(&scene.presets.folder);
-        folder.join("unsaved").join(format!("{identity:016x}.json"))
+    fn path(folder: &Path, mark: &OpenMark) -> PathBuf {
+        folder.join("unsaved").join(format!("{}.json", mark.name))
     }
 
-    pub fn load(folder: &Path, scene: &Scene) -> Self {
-        std::fs::read(Self::path(folder, scene))
+    pub fn load(folder: &Path, mark: &OpenMark) -> Self {
+        std::fs::read(Self::path(folder, mark))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default()
@@ -155,7 +155,7 @@ impl Unsaved {
 
     pub fn store(
         folder: &Path,
-        scene: &Scene,
+        mark: &OpenMark,
         unsaved: Option<&Tuning>,
         pins: &BTreeSet<String>,
         drafts: &Drafts,
@@ -170,6 +170,6 @@ impl Unsaved {
             pins: pins.clone(),
             drafts: drafts.clone(),
         };
-        replace_file(&Self::path(folder, scene), serde_json::json!(stored).to_string().as_bytes())
+        replace_file(&Self::path(folder, mark), serde_json::json!(stored).to_string().as_bytes())
     }
 }

@@ -152,7 +152,8 @@ fn one_drag_is_one_undo_and_unsaved_values_survive_a_restart() {
         live.send(command);
         live.shows(shown);
     }
-    // The first session is still open, as if it had crashed.
+    // As after a crash: the first session has not closed, and holds no lock.
+    std::fs::remove_dir_all(sandbox.path("state/open")).unwrap();
     let again = Live::with(&sandbox, "a.wgsl", options()).shows(0.25);
     assert!(again.outline.has_unsaved && again.outline.pins.contains("a::TINT"));
     assert_eq!(sandbox.values(&["a.wgsl", "--size", "1x1"]).at(0, 0)[0], 0.1);

@@ -138,7 +138,7 @@ fn each_built_in_scene_is_captured_in_motion_and_replays_exactly_elsewhere() {
             "search --name Halflight windowfocus sleep 0.3 key ctrl+f sleep 0.5 type {}",
             slider.unwrap()
         ));
-        window.drag(FIRST_SLIDER, 30, |_| sandbox.path(".data/halflight/unsaved").exists());
+        window.drag(FIRST_SLIDER, -30, |_| sandbox.path(".data/halflight/unsaved").exists());
         for (path, head) in &last {
             let (text, (function, color)) = (sandbox.read(path), head.split_once('(').unwrap());
             let line = text.lines().find(|line| line.starts_with(&format!("fn {head}"))).unwrap();

@@ -27,14 +27,14 @@ const TRACED: &str = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) 
 
 /// A grid of hills, with this many squares a side.
 fn hills(side: usize) -> String {
-    let mut text = String::new();
+    let mut text = "vn 0 1 0\n".to_owned();
     for at in 0..(side + 1).pow(2) {
         let [x, z] = [at % (side + 1), at / (side + 1)].map(|it| it as f32 / side as f32);
         writeln!(text, "v {x} {} {z}", 0.1 * (20.0 * x).sin() * (13.0 * z).cos()).unwrap();
     }
     for corner in (0..side * side).map(|at| 1 + at + at / side) {
-        writeln!(text, "f {corner} {} {} {}", corner + side + 1, corner + side + 2, corner + 1)
-            .unwrap();
+        let [b, c, d] = [side + 1, side + 2, 1].map(|step| corner + step);
+        writeln!(text, "f {corner}//1 {b}//1 {c}//1 {d}//1").unwrap();
     }
     text
 }
@@ -62,6 +62,9 @@ pub fn all() {
             call.replace(" $", "").replace(" --scene", "")
         );
     }
+}
+
+pub fn models() {
     println!("\n| an OBJ model | 10,000 triangles | a million |\n|---|---|---|");
     let manifest = "version = 1\nmeshes.m = { file = 'm.obj', traced = true }\ntextures.c.format = 'rgba16float'\n[[passes]]\nshader = 'a.wgsl'\ncolor = 'c'";
     let models = [71, 708].map(|side| {

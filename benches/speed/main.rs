@@ -13,7 +13,7 @@ use std::time::Instant;
 
 static NO_PRESETS: include_dir::Dir = include_dir::Dir::new("", &[]);
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 10] = [
     ("saves", screen::saves),
     ("outpost", edits::outpost),
     ("drags", edits::drags),
@@ -23,6 +23,7 @@ const SECTIONS: [(&str, fn()); 9] = [
     ("soak", screen::soak),
     ("large", edits::large),
     ("commands", commands::all),
+    ("models", commands::models),
 ];
 
 /// The value that this share of them is not above.

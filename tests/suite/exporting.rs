@@ -154,6 +154,15 @@ fn values_names_bindings_and_conventions_are_in_each_language() {
 }
 
 #[test]
+fn a_table_in_hlsl_is_a_list_whose_structs_keep_their_constructors() {
+    let table = "struct Lamp { at: vec3f, tint: vec3f }
+        const T = array(Lamp(vec3f(1.0), vec3f(2.0)), Lamp(vec3f(3.0), vec3f(4.0)));";
+    let sandbox = Sandbox::new(&[("a.wgsl", &shader(table, "T[u32(uv.x)].tint, 1"))]);
+    export(&sandbox, &["a.wgsl"], "hlsl");
+    assert_holds(&sandbox.read("hlsl/a.frag.hlsl"), &["static Lamp T[2] = {ConstructLamp("]);
+}
+
+#[test]
 fn a_function_comes_with_what_it_calls_and_no_more() {
     let sandbox = Sandbox::new(&[(
         "m.wgsl",

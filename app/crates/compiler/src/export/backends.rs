@@ -121,7 +121,8 @@ fn to_hlsl(module: &Module, header: &str) -> Result<Output, String> {
         // Not every compiler takes a call as a constant's value.
         None if line.starts_with("static const ") => {
             let line = with_initializer_lists(line) + "\n";
-            Some(if line.contains("ZeroValue") { line.replacen("const ", "", 1) } else { line })
+            let has_call = line.contains("Construct") || line.contains("ZeroValue");
+            Some(if has_call { line.replacen("const ", "", 1) } else { line })
         }
         None => (!line.contains("SamplerHeap[") && !line.contains("SamplerIndexArray"))
             .then(|| format!("{line}\n")),
@@ -139,13 +140,13 @@ fn to_hlsl(module: &Module, header: &str) -> Result<Output, String> {
     Ok((text.into_bytes(), entries, resources(module).map(register).collect()))
 }
 
-/// `Constructarray2_float_(a, b)` becomes `{a, b}`.
+/// `Constructarray2_float_(a, b)` becomes `{a, b}`. A struct has padding that a list would fill.
 fn with_initializer_lists(line: &str) -> String {
     let (mut text, mut closers) = (String::new(), Vec::new());
     for character in line.chars() {
         let name = text.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
         match character {
-            '(' if text[name..].starts_with("Construct") => {
+            '(' if text[name..].starts_with("Constructarray") => {
                 text.replace_range(name.., "{");
                 closers.push('}');
             }

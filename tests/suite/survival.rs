@@ -41,9 +41,7 @@ fn a_lost_device_is_replaced_and_every_value_is_kept() {
 
 #[test]
 fn a_panic_in_naga_or_naga_oil_is_a_diagnostic() {
-    let error = halflight_compiler::survive(|| panic!("index {} is out of range", 7))
-        .map(|()| ())
-        .unwrap_err();
+    let error = halflight_compiler::survive(|| panic!("index {} is out of range", 7)).unwrap_err();
     assert_holds(&error.message, &["the compiler failed", "index 7"]);
 }
 
